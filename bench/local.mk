@@ -1,0 +1,2 @@
+include bench/sim/local.mk
+include bench/transpose/local.mk

@@ -1,0 +1,15 @@
+/* Choosing and naming the GPU. */
+#ifndef DEVICE_H
+#define DEVICE_H
+
+#include <hip/hip_runtime_api.h>
+
+#define TARGET_SIZE 64
+
+/* Writes the GPU's target, such as gfx90a:sramecc+:xnack- or sm_90. */
+void device_target(const hipDeviceProp_t *device, char target[TARGET_SIZE]);
+
+/* Makes that GPU the current one and prints its name, or ends the sample. */
+void select_device(int index);
+
+#endif

@@ -1,0 +1,97 @@
+/*
+ * What every sample needs around the idea that it teaches: options, a GPU, buffers, checks and a
+ * verdict. Results go to standard output as TAP. On any error, these functions end the sample.
+ */
+#ifndef SAMPLE_H
+#define SAMPLE_H
+
+#include <hip/hip_runtime_api.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "tap.h"
+
+/* Starting: options.c, device.c */
+
+struct shape {
+    size_t rows, cols;
+};
+
+struct sample {
+    const char *purpose; /* for --help */
+    struct shape shape;  /* the default of --size, if the sample works on a matrix */
+    size_t count;        /* the default of --size, if it works on a vector */
+    size_t max_elements; /* the limit of --size, if lower than SAMPLE_MAX_ELEMENTS */
+};
+
+#define SAMPLE_MAX_ELEMENTS ((size_t)1 << 28)
+/* NVIDIA's grids are at most 65535 blocks high, and no block here is under 4 rows high. */
+#define SAMPLE_MAX_SIDE ((size_t)250000)
+
+/* Reads the options and selects the GPU. */
+void sample_start(int argc, char **argv, const struct sample *sample);
+
+/*
+ * Each call gives the next size to try, or false when done. That is the user's --size, or else
+ * the default followed by sizes that expose indexing errors: prime, thin and empty ones.
+ */
+bool sample_next_shape(struct shape *shape);
+bool sample_next_count(size_t *count);
+
+const hipDeviceProp_t *sample_device(void);
+
+/* Buffers: buffers.c. New ones are poisoned, so that output which nothing wrote is noticed. */
+
+#define POISON_BYTE 0xfb
+
+void *host_buffer(size_t bytes);
+void *device_buffer(size_t bytes);
+/* These two return a new buffer that holds a copy. */
+void *copy_to_device(const void *host, size_t bytes);
+void *copy_to_host(const void *device, size_t bytes);
+/* Returns host numbers that count up from -1000, and start over before a square could overflow. */
+int *numbered_ints(size_t count);
+
+/* Checks: verdict.c, compare.c. Each prints one TAP result, described in printf style. */
+
+#define HIP_CHECK(call) check_hip_call(call, #call, __FILE__, __LINE__)
+void check_hip_call(hipError_t error, const char *call, const char *file, int line);
+
+void expect(bool holds, const char *format, ...) PRINTF_LIKE(2);
+void expect_no_errors(size_t errors, const char *format, ...) PRINTF_LIKE(2);
+void expect_ints(const int *actual, const int *expected, size_t count, const char *format, ...)
+    PRINTF_LIKE(4);
+/* The same, for a result that is still in device memory. */
+void expect_device_ints(const int *actual, const int *expected, size_t count, const char *format,
+                        ...) PRINTF_LIKE(4);
+/* Compares bits, so a NaN cannot slip through. */
+void expect_floats(const float *actual, const float *expected, size_t count, const char *format,
+                   ...) PRINTF_LIKE(4);
+
+/* Matrices for the transposing samples: matrix.c */
+
+size_t matrix_bytes(struct shape shape);
+/* Returns a host matrix that counts up from `first`, so that every position differs. */
+float *numbered_matrix(struct shape shape, size_t first);
+/* Both are host matrices; `shape` is that of `input`. */
+void expect_transposed(const float *output, const float *input, struct shape shape);
+
+/* The host side of a transposing sample that teaches nothing new about the host side. */
+typedef hipError_t transpose_launcher(float *output, const float *input, size_t rows, size_t cols);
+void check_transpose(transpose_launcher *launch, struct shape shape);
+
+/* Checking what a kernel prints: capture.c */
+
+void start_capturing_output(void);
+/* Returns all that went to standard output since then. The caller frees it. */
+char *stop_capturing_output(void);
+
+/* Ending: verdict.c */
+
+/* Prints the verdict and returns the exit status. */
+int sample_finish(void);
+/* For a sample that cannot run here. It must come before the first check. */
+_Noreturn void sample_skip(const char *format, ...) PRINTF_LIKE(1);
+_Noreturn void sample_fail(const char *format, ...) PRINTF_LIKE(1);
+
+#endif

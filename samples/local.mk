@@ -1,0 +1,59 @@
+noinst_LIBRARIES += samples/libsample.a
+samples_libsample_a_SOURCES = \
+	samples/common/buffers.c \
+	samples/common/capture.c \
+	samples/common/compare.c \
+	samples/common/device.c \
+	samples/common/device.h \
+	samples/common/launch.h \
+	samples/common/matrix.c \
+	samples/common/number.c \
+	samples/common/number.h \
+	samples/common/options.c \
+	samples/common/sample.h \
+	samples/common/tap.c \
+	samples/common/tap.h \
+	samples/common/verdict.c
+samples_libsample_a_AR = $(AR) rcsD
+## What a program that is written like a sample links with.
+sample_libs = samples/libsample.a $(HIP_LIBS) -lm
+
+## One word per sample, such as extern_constant:rdc.
+catalog = $(srcdir)/samples/catalog
+catalog_entries := $(shell $(AWK) '/^[[:alnum:]]/ { print $$1 ":" $$2 }' $(catalog))
+entry_name = $(firstword $(subst :, ,$1))
+## $(call uses,NAME) and $(call samples_using,FEATURE)
+uses = $(subst $(comma), ,$(patsubst $1:%,%,$(filter $1:%,$(catalog_entries))))
+samples_using = $(foreach name,$(all_samples),$(if $(filter $1,$(call uses,$(name))),$(name)))
+
+all_samples = $(foreach entry,$(catalog_entries),$(call entry_name,$(entry)))
+if HIP_NVIDIA
+samples = $(filter-out $(call samples_using,amd),$(all_samples))
+else
+samples = $(all_samples)
+endif
+sample_programs = $(addprefix bin/,$(samples) $(addsuffix -cc,$(call samples_using,both-linkers)))
+
+## $(call sample_objects,NAMES,SUFFIX)
+sample_objects = $(patsubst $(srcdir)/%.$2,%.o,$(wildcard $(1:%=$(srcdir)/samples/%/*.$2)))
+rdc_samples = $(filter $(samples),$(call samples_using,rdc))
+plain_hip_objects += $(call sample_objects,$(filter-out $(rdc_samples),$(samples)),hip)
+rdc_hip_objects += $(call sample_objects,$(rdc_samples),hip)
+
+## $(call sample_files,NAME): what was written, as opposed to built.
+sample_files = $(wildcard $(addprefix $(srcdir)/samples/$1/,*.c *.h *.hip *.md *.mk *.ll *.s))
+EXTRA_DIST += samples/catalog samples/rules.mk samples/standalone.mk \
+	$(foreach name,$(all_samples),$(call sample_files,$(name)))
+CLEANFILES += $(sample_programs) $(foreach suffix,c hip,$(call sample_objects,$(samples),$(suffix)))
+
+if SIM
+built_features = sim
+endif
+
+all-local: $(sample_programs)
+install-exec-local: install-sample-programs
+install-data-local: install-sample-sources
+uninstall-local: uninstall-samples
+
+## Automake cannot declare programs from a list that make computes.
+-include $(srcdir)/samples/rules.mk

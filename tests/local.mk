@@ -1,0 +1,39 @@
+## Every test prints TAP. Its suffix says how it is run:
+##   .gpu   a program written like a sample: on the GPU, or under hip-sim for each target
+##   .test  any other program
+##   .bats  a bats file
+TEST_EXTENSIONS = .gpu .test .bats
+tap_driver = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
+GPU_LOG_DRIVER = $(tap_driver)
+GPU_LOG_COMPILER = $(srcdir)/tests/on-each-gpu
+TEST_LOG_DRIVER = $(tap_driver)
+BATS_LOG_DRIVER = $(tap_driver)
+BATS_LOG_COMPILER = $(BATS) --tap
+
+test_variables = BATS CC HIPCC HIP_CPPFLAGS HIP_LIBS HIP_OFFLOAD_ARCH HIP_TOOL_FLAGS MAKE \
+	PKG_CONFIG hip_clang_bindir hip_platform
+test_environment = top_builddir='$(abs_top_builddir)' top_srcdir='$(abs_top_srcdir)' \
+	$(foreach name,$(test_variables),$(name)='$($(name))')
+AM_TESTS_ENVIRONMENT = export $(test_environment);
+
+EXTRA_DIST += tests/on-each-gpu
+
+sample_tests = $(sample_programs:bin/%=tests/samples/%.gpu)
+## Through configure, because Automake would try to read the list itself.
+TESTS += @SAMPLE_TESTS@
+check_DATA += $(sample_tests)
+clean_folders += tests/samples
+$(sample_tests): tests/samples/%.gpu: bin/%
+	$(AM_V_at)$(MKDIR_P) $(@D) && ln -sf ../../$< $@
+
+check_PROGRAMS += tests/device-library.gpu
+TESTS += tests/device-library.gpu
+tests_device_library_gpu_SOURCES = tests/device-library/main.c tests/device-library/kernel.hip \
+	tests/device-library/kernel.h
+tests_device_library_gpu_LINK = $(HIP_RDC_LINK)
+tests_device_library_gpu_LDADD = -Llib -lhip-samples-device $(sample_libs)
+EXTRA_tests_device_library_gpu_DEPENDENCIES = lib/libhip-samples-device.a samples/libsample.a
+rdc_hip_objects += tests/device-library/kernel.o
+
+include tests/host-library/local.mk
+include tests/sim/local.mk
