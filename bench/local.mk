@@ -1,2 +1,3 @@
 include bench/sim/local.mk
 include bench/transpose/local.mk
+include bench/course/local.mk

@@ -37,3 +37,5 @@ rdc_hip_objects += tests/device-library/kernel.o
 
 include tests/host-library/local.mk
 include tests/sim/local.mk
+include tests/course/local.mk
+include tests/installed/local.mk
