@@ -33,6 +33,9 @@ rdc_hip_objects =
 ## Fills in @NAME@ for each variable named, at make time so that `make prefix=...` holds.
 substitute = sed $(foreach name,$1,-e 's|@$(name)@|$(subst &,\&,$(strip $($(name))))|g')
 
+## Ends a recipe that wrote $@.tmp; what depends on $@ is rebuilt only if it differs.
+replace_if_changed = if cmp -s $@.tmp $@; then rm $@.tmp; else mv $@.tmp $@; fi
+
 include m4/hip.am
 include lib/local.mk
 include samples/local.mk
