@@ -36,6 +36,15 @@ AC_DEFUN([HIPS_PRECOMPILED_HEADERS],
 AM_CONDITIONAL([PCH], [test $hips_cv_pch = yes])
 ])
 
+# hiprtc is part of the runtime library up to ROCm 5, and a library of its own after that.
+AC_DEFUN([HIPS_RUNTIME_COMPILER],
+[AS_IF([test $hip_platform = amd],
+  [AC_CHECK_LIB([amdhip64], [hiprtcCreateProgram], [HIPRTC_LIBS=], [HIPRTC_LIBS=-lhiprtc],
+    [$HIP_LIBS])],
+  [HIPRTC_LIBS=-lnvrtc])
+AC_SUBST([HIPRTC_LIBS])
+])
+
 # HIPS_OPTIONAL(CONDITIONAL, VALUE, FEATURE, DEBIAN-PACKAGE)
 # An empty VALUE means that FEATURE is left out, which the summary reports.
 AC_DEFUN([HIPS_OPTIONAL],

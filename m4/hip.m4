@@ -99,7 +99,8 @@ hip_compile ()
   "$[@]" >conftest.err 2>&1
   hip_status=$?
   cat conftest.err >&AS_MESSAGE_LOG_FD
-  hip_complaint=`{ grep -i -e error -e fatal conftest.err; cat conftest.err; } | sed q`
+  hip_complaint=`{ grep -i -e error -e fatal conftest.err; cat conftest.err; } |
+    sed '/command failed/d; q'`
   return $hip_status
 }
 
@@ -152,7 +153,7 @@ hip_write_sources ()
 # _HIP_CACHE_CHECK(MESSAGE, KEY, COMMANDS)
 # COMMANDS set hip_result.  The key includes the compiler, which --with-rocm can change.
 AC_DEFUN([_HIP_CACHE_CHECK],
-[hip_cache=`AS_ECHO(["hip_cv_$2_$HIPCC"]) | $as_tr_sh`
+[hip_cache=`AS_ECHO(["hip_cv_$2 $HIPCC"]) | $as_tr_sh`
 hip_complaint="(the result was cached)"
 AC_CACHE_CHECK([$1], [$hip_cache], [$3
   AS_VAR_COPY([$hip_cache], [hip_result])])
