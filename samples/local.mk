@@ -3,14 +3,17 @@ samples_libsample_a_SOURCES = \
 	samples/common/buffers.c \
 	samples/common/capture.c \
 	samples/common/compare.c \
+	samples/common/delay.c \
 	samples/common/device.c \
 	samples/common/device.h \
+	samples/common/inputs.c \
 	samples/common/launch.h \
 	samples/common/matrix.c \
 	samples/common/number.c \
 	samples/common/number.h \
 	samples/common/options.c \
 	samples/common/sample.h \
+	samples/common/stopwatch.c \
 	samples/common/tap.c \
 	samples/common/tap.h \
 	samples/common/verdict.c
@@ -37,14 +40,24 @@ sample_programs = $(addprefix bin/,$(samples) $(addsuffix -cc,$(call samples_usi
 ## $(call sample_objects,NAMES,SUFFIX)
 sample_objects = $(patsubst $(srcdir)/%.$2,%.o,$(wildcard $(1:%=$(srcdir)/samples/%/*.$2)))
 rdc_samples = $(filter $(samples),$(call samples_using,rdc))
-plain_hip_objects += $(call sample_objects,$(filter-out $(rdc_samples),$(samples)),hip)
+code_object_samples = $(filter $(samples),$(call samples_using,code-object))
+plain_samples = $(filter-out $(rdc_samples) $(code_object_samples),$(samples))
+plain_hip_objects += $(call sample_objects,$(plain_samples),hip)
 rdc_hip_objects += $(call sample_objects,$(rdc_samples),hip)
 
-## $(call sample_files,NAME): what was written, as opposed to built.
-sample_files = $(wildcard $(addprefix $(srcdir)/samples/$1/,*.c *.h *.hip *.md *.mk *.ll *.s))
-EXTRA_DIST += samples/catalog samples/rules.mk samples/standalone.mk \
-	$(foreach name,$(all_samples),$(call sample_files,$(name)))
-CLEANFILES += $(sample_programs) $(foreach suffix,c hip,$(call sample_objects,$(samples),$(suffix)))
+## $(call sample_files,NAME): what a reader gets, as opposed to what is built or only tests it.
+sample_files = $(filter-out %/mutant.sed,\
+	$(wildcard $(addprefix $(srcdir)/samples/$1/,*.c *.h *.hip *.ll *.md *.mk *.sed)))
+EXTRA_DIST += samples/catalog samples/rules.mk samples/standalone.mk samples/common/code-object.mk \
+	samples/hip-calls samples/make-index $(foreach name,$(all_samples),$(call sample_files,$(name)))
+CLEANFILES += $(sample_programs) $(generated) $(code_object_samples:%=samples/%/kernel.co.o) \
+	$(foreach suffix,c hip,$(call sample_objects,$(samples),$(suffix)))
+
+if HIP_NVIDIA
+genco = -fatbin
+else
+genco = --genco
+endif
 
 if SIM
 built_features = sim
@@ -54,6 +67,11 @@ all-local: $(sample_programs)
 install-exec-local: install-sample-programs
 install-data-local: install-sample-sources
 uninstall-local: uninstall-samples
+
+.PHONY: update-course
+update-course:
+	$(AM_V_GEN)cd $(srcdir) && samples/make-index samples >docs/course.md.tmp && \
+	mv docs/course.md.tmp docs/course.md
 
 ## Automake cannot declare programs from a list that make computes.
 -include $(srcdir)/samples/rules.mk

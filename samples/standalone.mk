@@ -18,6 +18,7 @@ LINKER = $(CC)
 LIBS = @HIP_LIBS@ -lm
 @host-library@LIBS := $(shell $(PKG_CONFIG) --libs hip-samples-static) $(LIBS)
 @device-library@LIBS := $(shell $(PKG_CONFIG) --libs hip-samples-device) $(LIBS)
+@hiprtc@LIBS += @HIPRTC_LIBS@
 @rdc@
 @rdc@# Relocatable device code: device code is linked across files, which only hipcc can do.
 @rdc@RDC = @HIP_RDC_FLAGS@
@@ -25,6 +26,14 @@ LIBS = @HIP_LIBS@ -lm
 
 OBJECTS = $(addsuffix .o,$(basename $(wildcard *.c *.hip common/*.c)))
 HEADERS = $(wildcard *.h common/*.h)
+@code-object@
+@code-object@# The kernel is not linked in the usual way. build.mk shows how it becomes a code object.
+@code-object@OBJECTS := $(filter-out kernel.o,$(OBJECTS)) kernel.co.o
+@code-object@DEVICE_COMPILE = $(HIPCC) $(INCLUDES) $(CPPFLAGS) $(HIPFLAGS)
+@code-object@GENCO = @genco@ $(addprefix --offload-arch=,$(OFFLOAD_ARCH))
+@code-object@LLVM_BIN = @hip_clang_bindir@
+@code-object@.DEFAULT_GOAL = $(PROGRAM)
+@code-object@include common/code-object.mk build.mk
 
 $(PROGRAM): $(OBJECTS)
 	$(LINKER) $(LDFLAGS) -o $@ $(OBJECTS) $(LIBS)
@@ -41,6 +50,7 @@ run: $(PROGRAM)
 	@./$(PROGRAM) $(ARGS) $(OR_SIMULATE)
 
 clean:
-	rm -f $(PROGRAM) $(OBJECTS)
+	rm -f $(PROGRAM) $(OBJECTS) $(generated)
 
 .PHONY: run clean
+.DELETE_ON_ERROR:

@@ -27,6 +27,13 @@ void *device_buffer(size_t bytes)
     return buffer;
 }
 
+void *pinned_buffer(size_t bytes)
+{
+    void *buffer;
+    HIP_CHECK(hipHostMalloc(&buffer, at_least_one(bytes), hipHostMallocDefault));
+    return memset(buffer, POISON_BYTE, bytes);
+}
+
 void *copy_to_device(const void *host, size_t bytes)
 {
     void *device;
@@ -42,12 +49,4 @@ void *copy_to_host(const void *device, size_t bytes)
     void *host = host_buffer(bytes);
     HIP_CHECK(hipMemcpy(host, device, bytes, hipMemcpyDeviceToHost));
     return host;
-}
-
-int *numbered_ints(size_t count)
-{
-    int *numbers = host_buffer(count * sizeof(int));
-    for (size_t i = 0; i < count; i++)
-        numbers[i] = (int)(i % 40009) - 1000;
-    return numbers;
 }

@@ -53,3 +53,12 @@ void expect_floats(const float *actual, const float *expected, size_t count, con
         tap_comment("first wrong index %zu: expected %.9g, got %.9g", wrong.first,
                     expected[wrong.first], actual[wrong.first]);
 }
+
+void expect_device_floats(const float *actual, const float *expected, size_t count,
+                          const char *format, ...)
+{
+    FORMAT_TEXT(description, format);
+    float *host_actual = copy_to_host(actual, count * sizeof(float));
+    expect_floats(host_actual, expected, count, "%s", description);
+    free(host_actual);
+}

@@ -1,7 +1,10 @@
 /* A sample's command line, and the sizes that follow from it. */
 #include <ctype.h>
+#include <errno.h>
 #include <limits.h>
 #include <stdio.h>
+#include <string.h>
+#include <unistd.h>
 
 #include "device.h"
 #include "number.h"
@@ -20,6 +23,7 @@ static struct {
     struct shape size;
     size_t max_elements;
     size_t sizes_tried;
+    const char *output;
 } settings;
 
 static bool within_limit(struct shape shape)
@@ -55,6 +59,11 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
         else
             settings.size.cols = option_number(state, "--size", text, 0, settings.max_elements);
         return 0;
+    case 'o':
+        if (access(text, F_OK) == 0)
+            argp_error(state, "--output would replace '%s'; name a new file", text);
+        settings.output = text;
+        return 0;
     case ARGP_KEY_ARG:
         argp_error(state, "unexpected argument '%s'", text);
         return EINVAL;
@@ -86,9 +95,12 @@ void sample_start(int argc, char **argv, const struct sample *sample)
     settings.size = settings.is_matrix ? sample->shape : (struct shape){1, sample->count};
     settings.max_elements = sample->max_elements ? sample->max_elements : SAMPLE_MAX_ELEMENTS;
 
-    struct argp_option options[3] = {{"device", 'd', "N", 0, "Run on GPU N (default: 0)", 0}};
+    struct argp_option options[4] = {{"device", 'd', "N", 0, "Run on GPU N (default: 0)", 0}};
+    struct argp_option *next_option = &options[1];
     if (settings.size.cols > 0)
-        options[1] = size_option();
+        *next_option++ = size_option();
+    if (sample->output)
+        *next_option = (struct argp_option){"output", 'o', "FILE", 0, sample->output, 0};
     char help[TAP_TEXT_SIZE];
     snprintf(help, sizeof(help),
              "%s\vPrints TAP. Exit status: 0 passed, 1 failed, 2 wrong usage, 77 cannot run here.",
@@ -123,4 +135,19 @@ bool sample_next_count(size_t *count)
         return false;
     *count = shape.cols;
     return true;
+}
+
+bool sample_at_first_size(void)
+{
+    return settings.sizes_tried <= 1;
+}
+
+void sample_write_output(const char *text)
+{
+    if (!settings.output)
+        return;
+    FILE *file = fopen(settings.output, "wx");
+    if (!file || fputs(text, file) == EOF || fclose(file) != 0)
+        sample_fail("cannot write '%s': %s", settings.output, strerror(errno));
+    tap_comment("wrote %s", settings.output);
 }

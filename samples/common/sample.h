@@ -22,6 +22,7 @@ struct sample {
     struct shape shape;  /* the default of --size, if the sample works on a matrix */
     size_t count;        /* the default of --size, if it works on a vector */
     size_t max_elements; /* the limit of --size, if lower than SAMPLE_MAX_ELEMENTS */
+    const char *output;  /* the help of --output, if the sample can write a file */
 };
 
 #define SAMPLE_MAX_ELEMENTS ((size_t)1 << 28)
@@ -37,8 +38,13 @@ void sample_start(int argc, char **argv, const struct sample *sample);
  */
 bool sample_next_shape(struct shape *shape);
 bool sample_next_count(size_t *count);
+/* Whether the size in hand is the user's or the default, and not an awkward one. */
+bool sample_at_first_size(void);
 
 const hipDeviceProp_t *sample_device(void);
+
+/* Writes `text` to the file that --output names, if any. It never replaces a file. */
+void sample_write_output(const char *text);
 
 /* Buffers: buffers.c. New ones are poisoned, so that output which nothing wrote is noticed. */
 
@@ -46,11 +52,20 @@ const hipDeviceProp_t *sample_device(void);
 
 void *host_buffer(size_t bytes);
 void *device_buffer(size_t bytes);
+/* Host memory that the GPU can copy by itself. Release it with hipHostFree. */
+void *pinned_buffer(size_t bytes);
 /* These two return a new buffer that holds a copy. */
 void *copy_to_device(const void *host, size_t bytes);
 void *copy_to_host(const void *device, size_t bytes);
-/* Returns host numbers that count up from -1000, and start over before a square could overflow. */
+
+/* Inputs, in new host buffers: inputs.c */
+
+/* These count up from -1000, and start over before a square could overflow. */
 int *numbered_ints(size_t count);
+/* Whole numbers from `low` to `high`. Each call gives others, but every run gives the same. */
+int *seeded_ints(size_t count, int low, int high);
+/* The same as floats. Sums of small whole numbers are exact, whatever their order. */
+float *seeded_floats(size_t count, int low, int high);
 
 /* Checks: verdict.c, compare.c. Each prints one TAP result, described in printf style. */
 
@@ -67,6 +82,8 @@ void expect_device_ints(const int *actual, const int *expected, size_t count, co
 /* Compares bits, so a NaN cannot slip through. */
 void expect_floats(const float *actual, const float *expected, size_t count, const char *format,
                    ...) PRINTF_LIKE(4);
+void expect_device_floats(const float *actual, const float *expected, size_t count,
+                          const char *format, ...) PRINTF_LIKE(4);
 
 /* Matrices for the transposing samples: matrix.c */
 
@@ -79,6 +96,30 @@ void expect_transposed(const float *output, const float *input, struct shape sha
 /* The host side of a transposing sample that teaches nothing new about the host side. */
 typedef hipError_t transpose_launcher(float *output, const float *input, size_t rows, size_t cols);
 void check_transpose(transpose_launcher *launch, struct shape shape);
+
+/*
+ * Timing: stopwatch.c. This repeats the work a few times and keeps the best time. At awkward sizes
+ * it does the work once, and the report prints nothing.
+ *
+ *     struct stopwatch watch = {0};
+ *     while (stopwatch_lap(&watch))
+ *         HIP_CHECK(launch_work(...));
+ */
+
+struct stopwatch {
+    hipEvent_t start, stop;
+    int laps;
+    double best_seconds;
+};
+
+bool stopwatch_lap(struct stopwatch *watch);
+/* Prints the time, and the billions of `amount` per second under the name `unit`, such as GB/s. */
+void stopwatch_report(const struct stopwatch *watch, double amount, const char *unit);
+
+/* Exposing a missing wait: delay.c */
+
+/* Holds the stream up for 50 ms, so that whatever fails to wait for it is sure to be too early. */
+void delay_stream(hipStream_t stream);
 
 /* Checking what a kernel prints: capture.c */
 

@@ -64,6 +64,9 @@ static void transpose_on_two_streams(struct shape shape)
 {
     struct job jobs[STREAMS] = {create_job(shape, 1), create_job(shape, 1000000)};
 
+    /* Only for the test's sake: reading a result too early must not work by luck. */
+    delay_stream(jobs[0].stream);
+
     enqueue_job(&jobs[0], shape, false);
     enqueue_job(&jobs[1], shape, true);
 

@@ -54,6 +54,7 @@ typedef struct cudaDeviceProp hipDeviceProp_t;
 /* Launches and streams */
 #define hipLaunchKernel cudaLaunchKernel
 #define hipStream_t cudaStream_t
+#define hipStreamAddCallback cudaStreamAddCallback
 #define hipStreamCreate cudaStreamCreate
 #define hipStreamCreateWithFlags cudaStreamCreateWithFlags
 #define hipStreamDestroy cudaStreamDestroy

@@ -1,0 +1,2 @@
+# Copies instead of transposing.
+s/output\[col \* rows \+ row\]/output[row * cols + col]/

@@ -1,0 +1,2 @@
+# The constant is never set.
+/HIP_CHECK\(set_line/d

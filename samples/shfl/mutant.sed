@@ -1,0 +1,2 @@
+# No lane reads another.
+s/__shfl\(mine, .*\);/mine;/

@@ -1,0 +1,2 @@
+# The host does not wait for the streams.
+/hipStreamSynchronize/d
