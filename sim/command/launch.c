@@ -1,0 +1,117 @@
+/* Starts a program with the simulator preloaded. */
+#include <errno.h>
+#include <error.h>
+#include <libgen.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "command/command.h"
+#include "common/environment.h"
+
+void set_variable(const char *name, const char *format, ...)
+{
+    char *value;
+    va_list arguments;
+    va_start(arguments, format);
+    if (vasprintf(&value, format, arguments) < 0 || setenv(name, value, true) != 0)
+        error(EXIT_CANNOT_SIMULATE, errno, "cannot set %s", name);
+    va_end(arguments);
+    free(value);
+}
+
+static void set_or_unset(const char *name, const char *value)
+{
+    if (value)
+        set_variable(name, "%s", value);
+    else
+        unsetenv(name);
+}
+
+static void append_to_list(const char *name, const char *item)
+{
+    const char *list = getenv(name);
+    if (list && *list)
+        set_variable(name, "%s:%s", list, item);
+    else
+        set_variable(name, "%s", item);
+}
+
+/* In the build tree the libraries lie in sim/, beside the command. */
+static char *find_preload_library(void)
+{
+    char *self = realpath("/proc/self/exe", NULL), *path;
+    if (!self || asprintf(&path, "%s/sim/" PRELOAD_LIBRARY, dirname(self)) < 0)
+        error(EXIT_CANNOT_SIMULATE, errno, "cannot resolve /proc/self/exe");
+    free(self);
+    if (access(path, R_OK) == 0)
+        return path;
+    free(path);
+
+    path = realpath(PKGLIBDIR "/" PRELOAD_LIBRARY, NULL);
+    if (!path)
+        error(EXIT_CANNOT_SIMULATE, errno, "%s", PKGLIBDIR "/" PRELOAD_LIBRARY);
+    return path;
+}
+
+/* Of two nested simulators, the inner one serves the program. */
+static void drop_outer_simulator(void)
+{
+    const char *old = getenv("LD_PRELOAD");
+    char *list = old ? strdup(old) : NULL, *position;
+    if (!list)
+        return;
+    unsetenv("LD_PRELOAD");
+    for (char *item = strtok_r(list, ": ", &position); item; item = strtok_r(NULL, ": ", &position))
+        if (!strstr(item, PRELOAD_LIBRARY))
+            append_to_list("LD_PRELOAD", item);
+    free(list);
+}
+
+static void preload(void)
+{
+    char *path = find_preload_library();
+    if (strpbrk(path, ":;"))
+        error(EXIT_CANNOT_SIMULATE, 0, "cannot preload a path with a colon or semicolon: %s", path);
+
+    drop_outer_simulator();
+    if (strchr(path, ' ')) {
+        /* LD_PRELOAD splits at spaces, and LD_LIBRARY_PATH does not. */
+        append_to_list("LD_LIBRARY_PATH", dirname(path));
+        append_to_list("LD_PRELOAD", PRELOAD_LIBRARY);
+    } else {
+        append_to_list("LD_PRELOAD", path);
+    }
+    free(path);
+
+    /* A program built with AddressSanitizer would refuse to start behind a preloaded library. */
+    append_to_list("ASAN_OPTIONS", "verify_asan_link_order=0");
+}
+
+void prepare_environment(const struct options *options)
+{
+    preload();
+    set_or_unset(ENV_GPUS, options->gpus);
+    set_variable(ENV_COUNT, "%d", options->count);
+    set_or_unset(ENV_CHECK, options->check ? "1" : NULL);
+    set_or_unset(ENV_STATS, options->stats ? "1" : NULL);
+    unsetenv(ENV_DEADLINE);
+    unsetenv(ENV_SUPERVISOR);
+
+    /* Images are not simulated. This way HIP reports them absent. */
+    set_variable("HSA_DISABLE_IMAGE", "1");
+    if (options->check) {
+        /* Each allocation becomes a buffer of its own, far from the next. */
+        set_variable("HSA_DISABLE_FRAGMENT_ALLOCATOR", "1");
+        set_variable("HSA_SVM_GUARD_PAGES", "256");
+    }
+}
+
+void execute(char **program)
+{
+    execvp(program[0], program);
+    int cause = errno;
+    error(0, cause, "cannot run '%s'", program[0]);
+    _exit(cause == ENOENT ? 127 : 126);
+}

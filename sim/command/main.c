@@ -1,0 +1,142 @@
+/* The hip-sim command: its options. */
+#include "config.h"
+
+#include <argp.h>
+#include <errno.h>
+#include <error.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "command/command.h"
+#include "common/environment.h"
+#include "common/target.h"
+
+enum {
+    OPTION_GPU = 256,
+    OPTION_COUNT,
+    OPTION_CHECK,
+    OPTION_TIMEOUT,
+    OPTION_STATS,
+    OPTION_LIST_GPUS,
+};
+
+const char *argp_program_version = "hip-sim (" PACKAGE_NAME ") " PACKAGE_VERSION;
+
+static const char description[] =
+    "Run a HIP program on a simulated AMD GPU.\n\n"
+    "The program and the ROCm runtime are not changed: hip-sim stands in for the kernel driver "
+    "and the hardware. A simulated pass says nothing about any real GPU."
+    "\vThe exit status is the program's own, or 1 if --check found a bug, 2 after wrong usage, "
+    "124 if the time ran out, 125 if the program needs something that is not simulated, "
+    "126 if it cannot be started, and 127 if it is not found.";
+
+static const struct argp_option option_table[] = {
+    {"gpu", OPTION_GPU, "TARGET", 0,
+     "simulate this target, such as gfx1030 or gfx90a:xnack-, or one GPU for each of a list "
+     "(default: a target that the program contains, else gfx90a)",
+     0},
+    {"count", OPTION_COUNT, "N", 0, "simulate N GPUs of each target (default: 1)", 0},
+    {"check", OPTION_CHECK, NULL, 0,
+     "stop at an access outside an allocation, a use after free, a race in shared memory, or a "
+     "read of shared memory that nothing wrote",
+     0},
+    {"timeout", OPTION_TIMEOUT, "SECONDS", 0,
+     "end the program after this long, and report where the waves stand", 0},
+    {"stats", OPTION_STATS, NULL, 0,
+     "print each kernel's instruction count, use of cache lines and bank conflicts", 0},
+    {"list-gpus", OPTION_LIST_GPUS, NULL, 0, "print the targets whose code can run, and exit", 0},
+    {0},
+};
+
+static void parse_gpus(const char *text, struct options *options, struct argp_state *state)
+{
+    struct target targets[MAX_GPUS];
+    options->gpus = text;
+    options->targets = target_parse_list(text, targets, MAX_GPUS);
+    if (options->targets <= 0)
+        argp_error(state, "--gpu takes up to %d targets such as gfx90a or gfx1030, not '%s'",
+                   MAX_GPUS, text);
+}
+
+static void parse_count(const char *text, struct options *options, struct argp_state *state)
+{
+    char *end;
+    long count = strtol(text, &end, 10);
+    if (*end || count < 1 || count > MAX_GPUS)
+        argp_error(state, "--count takes a number from 1 to %d, not '%s'", MAX_GPUS, text);
+    options->count = (int)count;
+}
+
+static void parse_timeout(const char *text, struct options *options, struct argp_state *state)
+{
+    char *end;
+    options->timeout = strtod(text, &end);
+    if ((*end && strcmp(end, "s") != 0) || !(options->timeout > 0 && options->timeout <= 1e9))
+        argp_error(state, "--timeout takes a positive number of seconds, not '%s'", text);
+}
+
+static error_t parse_option(int key, char *text, struct argp_state *state)
+{
+    struct options *options = state->input;
+    switch (key) {
+    case OPTION_GPU:
+        parse_gpus(text, options, state);
+        return 0;
+    case OPTION_COUNT:
+        parse_count(text, options, state);
+        return 0;
+    case OPTION_TIMEOUT:
+        parse_timeout(text, options, state);
+        return 0;
+    case OPTION_CHECK:
+        options->check = true;
+        return 0;
+    case OPTION_STATS:
+        options->stats = true;
+        return 0;
+    case OPTION_LIST_GPUS:
+        for (const char *const *name = runnable_targets; *name; name++)
+            puts(*name);
+        exit(EXIT_SUCCESS);
+    case ARGP_KEY_ARG:
+        options->program = &state->argv[state->next - 1];
+        state->next = state->argc;
+        return 0;
+    case ARGP_KEY_END:
+        if (!options->program)
+            argp_error(state, "no program to run");
+        if (options->targets * options->count > MAX_GPUS)
+            argp_error(state, "at most %d GPUs can be simulated", MAX_GPUS);
+        return 0;
+    default:
+        return ARGP_ERR_UNKNOWN;
+    }
+}
+
+static void check_stdout(void)
+{
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        error(0, errno, "write error");
+        _exit(EXIT_FAILURE);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    static const struct argp parser = {.options = option_table,
+                                       .parser = parse_option,
+                                       .args_doc = "[--] PROGRAM [ARG...]",
+                                       .doc = description};
+    struct options options = {.targets = 1, .count = 1};
+
+    program_invocation_name = program_invocation_short_name;
+    atexit(check_stdout);
+    argp_err_exit_status = 2;
+    argp_parse(&parser, argc, argv, ARGP_IN_ORDER, NULL, &options);
+
+    prepare_environment(&options);
+    if (options.check || options.timeout > 0)
+        supervise(&options);
+    execute(options.program);
+}

@@ -1,0 +1,99 @@
+#include "common/target.h"
+
+#include <ctype.h>
+#include <llvm/Config/llvm-config.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "common/util.h"
+
+/* LLVM comes with the HIP compiler, so its version also says which GPUs the runtime knows. */
+const char *const runnable_targets[] = {
+    "gfx801",  "gfx802",  "gfx803",  "gfx900",  "gfx902",  "gfx904",
+    "gfx906",  "gfx908",  "gfx909",  "gfx90a",  "gfx90c",
+#if LLVM_VERSION_MAJOR >= 17
+    "gfx940",  "gfx941",  "gfx942",
+#endif
+    "gfx1010", "gfx1011", "gfx1012", "gfx1013", "gfx1030", "gfx1031",
+    "gfx1032", "gfx1033", "gfx1034", "gfx1035",
+#if LLVM_VERSION_MAJOR >= 17
+    "gfx1036", "gfx1100", "gfx1101", "gfx1102", "gfx1103",
+#endif
+    NULL,
+};
+
+static bool parse_processor(const char *name, struct target *target)
+{
+    const char *digits = after_prefix(name, "gfx");
+    size_t length = digits ? strlen(digits) : 0;
+    if (length < 3 || length > 4 || strspn(digits, "0123456789") < length - 1 ||
+        !isxdigit((unsigned char)digits[length - 1]) || digits[0] == '0')
+        return false;
+
+    unsigned version = (unsigned)strtoul(digits, NULL, 16);
+    target->major = bit_field(version, 12, 4) * 10 + bit_field(version, 8, 4);
+    target->minor = bit_field(version, 4, 4);
+    target->stepping = bit_field(version, 0, 4);
+    snprintf(target->name, sizeof target->name, "gfx%x", version);
+    /* The thunk keeps six bits of the major version. */
+    return target->major >= 6 && target->major < 64;
+}
+
+static bool parse_feature(const char *feature, struct target *target)
+{
+    const char *sign = after_prefix(feature, "xnack");
+    bool *setting = sign ? &target->xnack : &target->sramecc;
+    if (!sign)
+        sign = after_prefix(feature, "sramecc");
+    if (!sign || (strcmp(sign, "+") != 0 && strcmp(sign, "-") != 0))
+        return false;
+    *setting = *sign == '+';
+    return true;
+}
+
+bool target_parse(const char *text, struct target *target)
+{
+    char lower[48] = "";
+    if (strlen(text) >= sizeof lower)
+        return false;
+    for (size_t i = 0; text[i]; i++)
+        lower[i] = (char)tolower((unsigned char)text[i]);
+
+    /* The runtime ignores a feature that the processor lacks. */
+    *target = (struct target){.sramecc = true};
+    char *rest = lower;
+    if (!parse_processor(strsep(&rest, ":"), target))
+        return false;
+    while (rest)
+        if (!parse_feature(strsep(&rest, ":"), target))
+            return false;
+    return true;
+}
+
+int target_parse_list(const char *list, struct target *targets, int capacity)
+{
+    static const char separators[] = ",; \t\r\n";
+    char *copy = strdup(list), *position;
+    if (!copy)
+        return -1;
+
+    int count = 0;
+    for (char *word = strtok_r(copy, separators, &position); word && count >= 0;
+         word = strtok_r(NULL, separators, &position))
+        count = count < capacity && target_parse(word, &targets[count]) ? count + 1 : -1;
+    free(copy);
+    return count;
+}
+
+bool target_runs(const struct target *target)
+{
+    for (const char *const *name = runnable_targets; *name; name++)
+        if (strcmp(*name, target->name) == 0)
+            return true;
+    return false;
+}
+
+bool target_is_cdna2_or_later(const struct target *target)
+{
+    return target->major == 9 && (target->minor >= 4 || target->stepping == 0xa);
+}

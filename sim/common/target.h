@@ -1,0 +1,26 @@
+/* GPU targets, as in --offload-arch. */
+#ifndef SIM_TARGET_H
+#define SIM_TARGET_H
+
+#include <stdbool.h>
+
+struct target {
+    char name[12]; /* without features: "gfx90a" */
+    unsigned major, minor, stepping;
+    bool xnack, sramecc;
+};
+
+/* The names of the targets whose code can run, ending in NULL. */
+extern const char *const runnable_targets[];
+
+bool target_parse(const char *text, struct target *target);
+
+/* Parses a list split by commas or spaces. Returns its length, or -1 if it is bad or too long. */
+int target_parse_list(const char *list, struct target *targets, int capacity);
+
+bool target_runs(const struct target *target);
+
+/* gfx90a and the gfx94x family */
+bool target_is_cdna2_or_later(const struct target *target);
+
+#endif

@@ -1,0 +1,31 @@
+#ifndef SIM_UTIL_H
+#define SIM_UTIL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+#include <sys/param.h>
+
+#define LENGTH(array) (sizeof(array) / sizeof((array)[0]))
+#define EXPORT __attribute__((visibility("default")))
+#define PRINTF_LIKE(index) __attribute__((format(printf, index, (index) + 1)))
+
+static inline uint32_t bit_field(uint64_t value, unsigned first, unsigned width)
+{
+    return (uint32_t)(value >> first & ((UINT64_C(1) << width) - 1));
+}
+
+static inline uint64_t join_words(uint32_t low, uint32_t high)
+{
+    return low | (uint64_t)high << 32;
+}
+
+/* The rest of text if it starts with prefix, else NULL. */
+static inline const char *after_prefix(const char *text, const char *prefix)
+{
+    size_t length = strlen(prefix);
+    return strncmp(text, prefix, length) == 0 ? text + length : NULL;
+}
+
+#endif

@@ -1,0 +1,36 @@
+/* All that the preloaded library calls in the core library. The core needs LLVM, so only a
+ * process that looks for a GPU loads it. */
+#ifndef SIM_ENTRY_H
+#define SIM_ENTRY_H
+
+#include <hsa/hsa.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+enum {
+    FIRST_RENDER_MINOR = 128,
+};
+
+struct core {
+    /* The name of the GPU behind a render node, or NULL. */
+    const char *(*gpu_name)(int render_minor);
+    /* Paths are relative to the KFD topology. Reading returns a descriptor, or -1 and errno. */
+    int (*topology_read)(const char *path);
+    /* The name of a directory's entry, "" past the last, or NULL if it is no directory. */
+    const char *(*topology_entry)(const char *path, unsigned index);
+    /* Returns 0 or an errno value. */
+    int (*ioctl)(int device_file, unsigned long request, void *arguments);
+
+    void (*doorbell_rung)(void);
+    /* Sleeps until the condition may hold. Returns what is left of the timeout, in nanoseconds. */
+    uint64_t (*await_signal)(hsa_signal_t signal, hsa_signal_condition_t condition,
+                             hsa_signal_value_t value, uint64_t timeout);
+    void (*allocated)(void *pointer, size_t size);
+    /* Calls release on the pointer, now or later. */
+    hsa_status_t (*freed)(void *pointer, hsa_status_t (*release)(void *));
+};
+
+#define CORE_ENTRY "hip_sim_core"
+const struct core *hip_sim_core(void);
+
+#endif

@@ -1,0 +1,157 @@
+/* The ioctls of /dev/kfd, and the core library's entry point. */
+#include <errno.h>
+#include <unistd.h>
+
+#include "check/bounds.h"
+#include "common/clock.h"
+#include "common/util.h"
+#include "driver/entry.h"
+#include "driver/events.h"
+#include "driver/memory.h"
+#include "driver/topology.h"
+#include "queues/queue.h"
+#include "queues/signal.h"
+
+#define APERTURE_LAST UINT32_MAX
+
+static int get_version(struct kfd_ioctl_get_version_args *args)
+{
+    *args = (struct kfd_ioctl_get_version_args){.major_version = 1, .minor_version = 11};
+    return 0;
+}
+
+static int get_apertures(struct kfd_ioctl_get_process_apertures_new_args *args)
+{
+    struct kfd_process_device_apertures *apertures = (void *)args->kfd_process_device_apertures_ptr;
+    uint32_t count = MIN(args->num_of_nodes, machine.gpu_count);
+    for (uint32_t i = 0; i < count; i++)
+        apertures[i] = (struct kfd_process_device_apertures){
+            .gpu_id = machine.gpus[i].id,
+            .lds_base = SHARED_APERTURE,
+            .lds_limit = SHARED_APERTURE + APERTURE_LAST,
+            .scratch_base = PRIVATE_APERTURE,
+            .scratch_limit = PRIVATE_APERTURE + APERTURE_LAST,
+            .gpuvm_base = 16 << 20,
+            .gpuvm_limit = (UINT64_C(1) << 47) - 1,
+        };
+    args->num_of_nodes = count ? count : machine.gpu_count;
+    return 0;
+}
+
+static int get_clocks(struct kfd_ioctl_get_clock_counters_args *args)
+{
+    args->gpu_clock_counter = clock_gpu_ticks();
+    args->cpu_clock_counter = args->system_clock_counter = clock_now();
+    args->system_clock_freq = SECOND;
+    return 0;
+}
+
+static int get_available_memory(struct kfd_ioctl_get_available_memory_args *args)
+{
+    const struct gpu *gpu = machine_find_gpu(args->gpu_id);
+    if (!gpu)
+        return EINVAL;
+    args->available = memory_available(gpu);
+    return 0;
+}
+
+static int set_xnack_mode(struct kfd_ioctl_set_xnack_mode_args *args)
+{
+    if (args->xnack_enabled < 0)
+        args->xnack_enabled = machine.gpus[0].target.xnack;
+    return 0;
+}
+
+/* Unmapping has arguments of the same layout. */
+static int set_mapped(struct kfd_ioctl_map_memory_to_gpu_args *args, bool mapped)
+{
+    int failure = memory_set_mapped(args->handle, (uint32_t *)args->device_ids_array_ptr,
+                                    args->n_devices, mapped);
+    args->n_success = failure ? 0 : args->n_devices;
+    return failure;
+}
+
+/* Only the number counts, since the arguments grow from one kernel version to the next. */
+static int serve(unsigned number, void *args)
+{
+    switch (number) {
+    case _IOC_NR(AMDKFD_IOC_GET_VERSION):
+        return get_version(args);
+    case _IOC_NR(AMDKFD_IOC_GET_PROCESS_APERTURES_NEW):
+        return get_apertures(args);
+    case _IOC_NR(AMDKFD_IOC_GET_CLOCK_COUNTERS):
+        return get_clocks(args);
+    case _IOC_NR(AMDKFD_IOC_AVAILABLE_MEMORY):
+        return get_available_memory(args);
+    case _IOC_NR(AMDKFD_IOC_SET_XNACK_MODE):
+        return set_xnack_mode(args);
+    case _IOC_NR(AMDKFD_IOC_ALLOC_MEMORY_OF_GPU):
+        return memory_allocate(args);
+    case _IOC_NR(AMDKFD_IOC_FREE_MEMORY_OF_GPU):
+        return memory_free(((struct kfd_ioctl_free_memory_of_gpu_args *)args)->handle);
+    case _IOC_NR(AMDKFD_IOC_MAP_MEMORY_TO_GPU):
+        return set_mapped(args, true);
+    case _IOC_NR(AMDKFD_IOC_UNMAP_MEMORY_FROM_GPU):
+        return set_mapped(args, false);
+    case _IOC_NR(AMDKFD_IOC_CREATE_EVENT):
+        return event_create(args);
+    case _IOC_NR(AMDKFD_IOC_DESTROY_EVENT):
+        return event_destroy(((struct kfd_ioctl_destroy_event_args *)args)->event_id);
+    case _IOC_NR(AMDKFD_IOC_SET_EVENT):
+        return event_raise(((struct kfd_ioctl_set_event_args *)args)->event_id);
+    case _IOC_NR(AMDKFD_IOC_RESET_EVENT):
+        return event_reset(((struct kfd_ioctl_reset_event_args *)args)->event_id);
+    case _IOC_NR(AMDKFD_IOC_WAIT_EVENTS):
+        queues_wake();
+        return events_wait(args);
+    case _IOC_NR(AMDKFD_IOC_CREATE_QUEUE):
+        return queue_create(args);
+    case _IOC_NR(AMDKFD_IOC_DESTROY_QUEUE):
+        return queue_destroy(((struct kfd_ioctl_destroy_queue_args *)args)->queue_id);
+    /* These tune hardware that is not modelled: caches, tiling, priorities, the trap handler. */
+    case _IOC_NR(AMDKFD_IOC_ACQUIRE_VM):
+    case _IOC_NR(AMDKFD_IOC_GET_TILE_CONFIG):
+    case _IOC_NR(AMDKFD_IOC_SET_CU_MASK):
+    case _IOC_NR(AMDKFD_IOC_SET_MEMORY_POLICY):
+    case _IOC_NR(AMDKFD_IOC_SET_SCRATCH_BACKING_VA):
+    case _IOC_NR(AMDKFD_IOC_SET_TRAP_HANDLER):
+    case _IOC_NR(AMDKFD_IOC_UPDATE_QUEUE):
+        return 0;
+    default:
+        return EINVAL;
+    }
+}
+
+static int driver_ioctl(int device_file, unsigned long request, void *args)
+{
+    /* The queues' threads do not survive a fork. ROCm does not either. */
+    static _Atomic pid_t user;
+    pid_t self = getpid();
+    if (!user) {
+        memory_attach(device_file);
+        user = self;
+    }
+    return user == self ? serve(_IOC_NR(request), args) : EBADF;
+}
+
+static const char *gpu_name(int render_minor)
+{
+    unsigned index = (unsigned)render_minor - FIRST_RENDER_MINOR;
+    return index < machine.gpu_count ? machine.gpus[index].name : NULL;
+}
+
+EXPORT const struct core *hip_sim_core(void)
+{
+    static const struct core core = {
+        .gpu_name = gpu_name,
+        .topology_read = topology_read,
+        .topology_entry = topology_entry,
+        .ioctl = driver_ioctl,
+        .doorbell_rung = queues_wake,
+        .await_signal = signal_await_on_host,
+        .allocated = bounds_allocated,
+        .freed = bounds_freed,
+    };
+    machine_configure();
+    return &core;
+}

@@ -1,0 +1,71 @@
+#include "driver/machine.h"
+
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "check/report.h"
+#include "common/util.h"
+
+#define MAX_MEMORY_PER_GPU (UINT64_C(16) << 30)
+#define MEMORY_GRANULE (UINT64_C(256) << 20)
+
+struct machine machine;
+
+static uint64_t number_from(const char *variable, uint64_t fallback)
+{
+    const char *text = getenv(variable);
+    return text ? strtoull(text, NULL, 10) : fallback;
+}
+
+static void add_gpu(const struct target *target)
+{
+    struct gpu *gpu = &machine.gpus[machine.gpu_count];
+    gpu->index = machine.gpu_count++;
+    gpu->id = 1000 + gpu->index;
+    gpu->target = *target;
+    snprintf(gpu->name, sizeof gpu->name, "hip-sim %.11s (simulated)", target->name);
+}
+
+static void add_gpus(void)
+{
+    struct target targets[MAX_GPUS];
+    const char *list = getenv(ENV_GPUS);
+    int length = list ? target_parse_list(list, targets, MAX_GPUS) : 1;
+    uint64_t copies = number_from(ENV_COUNT, 1);
+    if (length < 1 || copies < 1 || copies > (unsigned)(MAX_GPUS / length))
+        stop(CANNOT_SIMULATE, NULL, ENV_GPUS " or " ENV_COUNT " is not as hip-sim set it");
+    if (!list)
+        targets[0] = target_of_program();
+
+    for (int i = 0; i < length; i++)
+        for (uint64_t copy = 0; copy < copies; copy++)
+            add_gpu(&targets[i]);
+}
+
+void machine_configure(void)
+{
+    const char *supervisor = getenv(ENV_SUPERVISOR);
+    snprintf(machine.supervisor, sizeof machine.supervisor, "%s", supervisor ? supervisor : "");
+    machine.check = getenv(ENV_CHECK);
+    machine.stats = getenv(ENV_STATS);
+    machine.deadline = number_from(ENV_DEADLINE, UINT64_MAX);
+
+    uint64_t host_memory = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)getpagesize();
+    machine.memory_per_gpu = MIN(roundup(host_memory / 2, MEMORY_GRANULE), MAX_MEMORY_PER_GPU);
+
+    cpu_set_t cores;
+    machine.host_cores = sched_getaffinity(0, sizeof cores, &cores) == 0
+                             ? (unsigned)CPU_COUNT(&cores)
+                             : (unsigned)sysconf(_SC_NPROCESSORS_ONLN);
+    add_gpus();
+}
+
+const struct gpu *machine_find_gpu(uint32_t id)
+{
+    for (unsigned i = 0; i < machine.gpu_count; i++)
+        if (machine.gpus[i].id == id)
+            return &machine.gpus[i];
+    return NULL;
+}

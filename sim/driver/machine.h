@@ -1,0 +1,48 @@
+/* The simulated machine: its GPUs and the options in force. Constant once the core is loaded. */
+#ifndef SIM_MACHINE_H
+#define SIM_MACHINE_H
+
+#include <stdint.h>
+
+#include "common/environment.h"
+#include "common/target.h"
+
+/* Flat addresses in these 4 GiB ranges mean shared and private memory. */
+#define SHARED_APERTURE (UINT64_C(1) << 48)
+#define PRIVATE_APERTURE (UINT64_C(2) << 48)
+
+enum {
+    COMPUTE_UNITS = 8,
+    MAX_SHARED_BYTES = 64 * 1024,
+    MAX_GROUP_THREADS = 1024,
+};
+
+struct gpu {
+    unsigned index;
+    uint32_t id; /* the driver's gpu_id */
+    struct target target;
+    char name[48];
+};
+
+extern struct machine {
+    struct gpu gpus[MAX_GPUS];
+    unsigned gpu_count;
+    uint64_t memory_per_gpu;
+    unsigned host_cores;
+    bool check, stats;
+    uint64_t deadline; /* UINT64_MAX for none */
+    char supervisor[16];
+} machine;
+
+static inline unsigned cache_line_bytes(const struct gpu *gpu)
+{
+    return gpu->target.major >= 10 ? 128 : 64;
+}
+
+void machine_configure(void);
+const struct gpu *machine_find_gpu(uint32_t id);
+
+/* The target to simulate when the user named none. */
+struct target target_of_program(void);
+
+#endif

@@ -1,0 +1,100 @@
+/* What each atomic does to the value in memory, for global and shared memory alike. */
+#include "isa/access.h"
+#include "isa/instruction.h"
+#include "isa/number.h"
+
+#define COMBINE(name, type, result)                                                                \
+    static u64 name(u64 old_bits, u64 data_bits, u64 second_bits)                                  \
+    {                                                                                              \
+        type old = (type)old_bits, data = (type)data_bits, second = (type)second_bits;             \
+        (void)old, (void)second;                                                                   \
+        return (u64)(result);                                                                      \
+    }
+
+#define ON_FLOATS(function) float_bits(function(float_from_bits(old), float_from_bits(data)))
+#define ON_DOUBLES(function) double_bits(function(double_from_bits(old), double_from_bits(data)))
+#define SUM(a, b) ((a) + (b))
+
+static u32 add_halves(u32 a, u32 b)
+{
+    return half_from_float(float_from_half(a) + float_from_half(b));
+}
+
+/* clang-format off */
+COMBINE(swap, u64, data)
+COMBINE(compare_swap, u64, old == second ? data : old)
+COMBINE(compare_store, u64, old == data ? second : old)
+COMBINE(add, u64, old + data)
+COMBINE(sub, u64, old - data)
+COMBINE(reverse_sub, u64, data - old)
+COMBINE(clamped_sub, u64, old < data ? 0 : old - data)
+COMBINE(increment, u64, old >= data ? 0 : old + 1)
+COMBINE(decrement, u64, old == 0 || old > data ? data : old - 1)
+COMBINE(and, u64, old & data)
+COMBINE(or, u64, old | data)
+COMBINE(xor, u64, old ^ data)
+COMBINE(masked_or, u64, (old & ~data) | second)
+COMBINE(min_u, u64, MIN(old, data))
+COMBINE(max_u, u64, MAX(old, data))
+COMBINE(min_i32, i32, MIN(old, data))
+COMBINE(max_i32, i32, MAX(old, data))
+COMBINE(min_i64, i64, MIN(old, data))
+COMBINE(max_i64, i64, MAX(old, data))
+COMBINE(add_f32, u32, ON_FLOATS(SUM))
+COMBINE(min_f32, u32, ON_FLOATS(minimum_f32))
+COMBINE(max_f32, u32, ON_FLOATS(maximum_f32))
+COMBINE(add_f64, u64, ON_DOUBLES(SUM))
+COMBINE(min_f64, u64, ON_DOUBLES(minimum_f64))
+COMBINE(max_f64, u64, ON_DOUBLES(maximum_f64))
+COMBINE(add_f16_pair, u32, add_halves(old, data) | add_halves(old >> 16, data >> 16) << 16)
+
+/* Global memory before gfx11 has the short name. Shared memory, and gfx11, spell out the type. */
+#define BOTH_WIDTHS(short_name, typed_name, combine_32, combine_64, has_second)                    \
+    {short_name " " typed_name "32", 4, combine_32, has_second},                                   \
+    {short_name "_x2 " typed_name "64", 8, combine_64, has_second}
+
+static const struct atomic atomics[] = {
+    BOTH_WIDTHS("swap", "swap_b", swap, swap, false),
+    {"wrxchg_b32 storexchg_b32", 4, swap, false},
+    {"wrxchg_b64 storexchg_b64", 8, swap, false},
+    BOTH_WIDTHS("cmpswap", "cmpswap_b", compare_swap, compare_swap, true),
+    {"cmpstore_b32", 4, compare_swap, true},
+    {"cmpstore_b64", 8, compare_swap, true},
+    {"cmpst_b32", 4, compare_store, true},
+    {"cmpst_b64", 8, compare_store, true},
+    BOTH_WIDTHS("add", "add_u", add, add, false),
+    BOTH_WIDTHS("sub", "sub_u", sub, sub, false),
+    {"rsub_u32", 4, reverse_sub, false},
+    {"rsub_u64", 8, reverse_sub, false},
+    {"csub csub_u32", 4, clamped_sub, false},
+    BOTH_WIDTHS("inc", "inc_u", increment, increment, false),
+    BOTH_WIDTHS("dec", "dec_u", decrement, decrement, false),
+    BOTH_WIDTHS("and", "and_b", and, and, false),
+    BOTH_WIDTHS("or", "or_b", or, or, false),
+    BOTH_WIDTHS("xor", "xor_b", xor, xor, false),
+    {"mskor_b32", 4, masked_or, true},
+    {"mskor_b64", 8, masked_or, true},
+    BOTH_WIDTHS("umin", "min_u", min_u, min_u, false),
+    BOTH_WIDTHS("umax", "max_u", max_u, max_u, false),
+    BOTH_WIDTHS("smin", "min_i", min_i32, min_i64, false),
+    BOTH_WIDTHS("smax", "max_i", max_i32, max_i64, false),
+    BOTH_WIDTHS("fmin", "min_f", min_f32, min_f64, false),
+    BOTH_WIDTHS("fmax", "max_f", max_f32, max_f64, false),
+    {"add_f32", 4, add_f32, false},
+    {"add_f64", 8, add_f64, false},
+    {"pk_add_f16", 4, add_f16_pair, false},
+};
+/* clang-format on */
+
+const struct atomic *find_atomic(const char *name)
+{
+    for (size_t i = 0; i < LENGTH(atomics); i++)
+        if (names_include(atomics[i].names, name))
+            return &atomics[i];
+    return NULL;
+}
+
+bool atomic_uses_old_value(const struct atomic *atomic)
+{
+    return atomic->combine != swap;
+}

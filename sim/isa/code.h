@@ -1,0 +1,24 @@
+/* A GPU's translated code, shared by all threads. */
+#ifndef SIM_CODE_H
+#define SIM_CODE_H
+
+#include "isa/step.h"
+
+struct code *code_acquire(const struct gpu *gpu);
+void code_release(struct code *code);
+
+/* Later launches translate afresh. Those under way keep what they have. */
+void code_invalidate(const struct gpu *gpu);
+
+/* Differs after each invalidation, and between GPUs. */
+uint64_t code_serial(const struct code *code);
+
+/* The steps for the code at an address, translated on first use. */
+const struct step *code_find(struct code *code, uint64_t address, uint32_t mode);
+
+/* For use while translating: copies of data that last as long as the code. */
+void *code_keep(struct code *code, const void *data, size_t size);
+/* Two rows, with the low and the high word of the value in every lane. */
+place code_constant_rows(struct code *code, uint64_t value);
+
+#endif

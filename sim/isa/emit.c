@@ -1,0 +1,161 @@
+#include "isa/emit.h"
+
+#include "isa/code.h"
+#include "isa/number.h"
+
+void refuse(struct emitter *e, const char *why)
+{
+    if (!e->refusal)
+        e->refusal = why;
+}
+
+struct step *emit(struct emitter *e, step_function *run)
+{
+    if (e->step_count == LENGTH(e->steps)) {
+        refuse(e, "too many modifiers");
+        e->step_count--;
+    }
+    struct step *step = &e->steps[e->step_count++];
+    *step = (struct step){.run = run, .pc = e->pc};
+    return step;
+}
+
+place temporary_rows(struct emitter *e, unsigned count)
+{
+    if (e->temporaries + count > TEMPORARY_ROWS) {
+        refuse(e, "too many modifiers");
+        e->temporaries = 0;
+    }
+    place first = offsetof(struct wave, temporary) + e->temporaries * sizeof(row);
+    e->temporaries += count;
+    return first;
+}
+
+place emit_unary(struct emitter *e, step_function *run, place source, uint64_t value)
+{
+    struct step *step = emit(e, run);
+    step->src[0] = source;
+    step->value = value;
+    step->dst = temporary_rows(e, 2);
+    return step->dst;
+}
+
+place constant_rows(struct emitter *e, uint64_t value)
+{
+    return code_constant_rows(e->code, value);
+}
+
+place constant_scalar(struct emitter *e, uint64_t value)
+{
+    return (place)code_keep(e->code, &value, sizeof value);
+}
+
+bool translate_from(struct emitter *e, const struct translator *table, size_t length)
+{
+    for (size_t i = 0; i < length; i++) {
+        if (names_include(table[i].names, e->instruction->name)) {
+            table[i].translate(e, table[i].run);
+            return true;
+        }
+    }
+    return false;
+}
+
+const struct operand *operand_at(struct emitter *e, unsigned index)
+{
+    static const struct operand missing = {.kind = OPERAND_NULL};
+    if (index < e->instruction->operand_count)
+        return &e->instruction->operands[index];
+    refuse(e, "unknown operand");
+    return &missing;
+}
+
+void expect_operands(struct emitter *e, size_t count)
+{
+    if (e->instruction->operand_count != count)
+        refuse(e, "unknown operand");
+}
+
+bool has_modifier(struct emitter *e, const char *name)
+{
+    return modifier_text(e->instruction, name);
+}
+
+static uint64_t real_bits(double real, char type)
+{
+    if (is_64_bit(type))
+        return double_bits(real);
+    return is_16_bit(type) ? half_from_float((float)real) : float_bits((float)real);
+}
+
+/* A literal has 32 bits: the high word of a double, or the low word of an integer. */
+static uint64_t constant_bits(struct emitter *e, const struct operand *operand, char type)
+{
+    uint64_t bits = (uint64_t)operand->integer;
+    if (operand->kind == OPERAND_REAL)
+        return real_bits(operand->real, type);
+    if (operand->kind != OPERAND_INTEGER && operand->kind != OPERAND_NULL)
+        refuse(e, "unknown operand");
+    if (!operand->is_literal || bits > UINT32_MAX)
+        return bits;
+    return type == 'd' ? bits << 32 : type == 'l' ? (uint64_t)(int32_t)bits : bits;
+}
+
+place scalar_source(struct emitter *e, const struct operand *operand, char type)
+{
+    if (operand->kind == OPERAND_SCALAR)
+        return SCALAR_PLACE(operand->index);
+    return constant_scalar(e, constant_bits(e, operand, type));
+}
+
+place scalar_destination(struct emitter *e, const struct operand *operand)
+{
+    if (operand->kind == OPERAND_SCALAR && operand->index < SLOT_SCC)
+        return SCALAR_PLACE(operand->index);
+    if (operand->kind != OPERAND_NULL)
+        refuse(e, "unknown operand");
+    return SCALAR_PLACE(SLOT_DISCARD);
+}
+
+place vector_register(struct emitter *e, const struct operand *operand)
+{
+    if (operand->kind == OPERAND_VECTOR)
+        return VECTOR_PLACE(operand->index);
+    refuse(e, "unknown operand");
+    return VECTOR_PLACE(0);
+}
+
+INLINE void spread(struct wave *wave, const struct step *step, unsigned words)
+{
+    for (unsigned word = 0; word < words; word++) {
+        uint32_t value = at(wave, step->src[0])[word];
+        uint32_t *lanes = at(wave, step->dst) + word * MAX_LANES;
+        FOR_HALF_WAVE (i)
+            lanes[i] = value;
+        if (wave->lanes > HALF_WAVE)
+            FOR_HALF_WAVE (i)
+                lanes[HALF_WAVE + i] = value;
+    }
+}
+
+VECTORISED static STEP(spread_32)
+{
+    spread(wave, step, 1);
+    return proceed(wave, step);
+}
+
+VECTORISED static STEP(spread_64)
+{
+    spread(wave, step, 2);
+    return proceed(wave, step);
+}
+
+place vector_source(struct emitter *e, const struct operand *operand, char type)
+{
+    if (operand->kind == OPERAND_VECTOR)
+        return VECTOR_PLACE(operand->index);
+    if (operand->kind == OPERAND_SCALAR)
+        return emit_unary(e, operand->count > 1 ? spread_64 : spread_32,
+                          SCALAR_PLACE(operand->index), 0);
+    return constant_rows(e, constant_bits(e, operand, type));
+}

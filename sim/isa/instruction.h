@@ -1,0 +1,53 @@
+/* An instruction, parsed from the text that LLVM's disassembler gives it. */
+#ifndef SIM_INSTRUCTION_H
+#define SIM_INSTRUCTION_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum operand_kind {
+    OPERAND_OFF,
+    OPERAND_NULL,
+    OPERAND_SCALAR,
+    OPERAND_VECTOR,
+    OPERAND_INTEGER,
+    OPERAND_REAL,
+    OPERAND_SYMBOLIC, /* such as hwreg(...): its value is in the encoding */
+};
+
+struct operand {
+    enum operand_kind kind;
+    unsigned index, count; /* of registers */
+    int64_t integer;
+    double real;
+    bool is_literal; /* 32 bits from the instruction stream, not an inline constant */
+    bool negate, absolute, sign_extend;
+};
+
+struct modifier {
+    const char *name, *value;
+    bool understood;
+};
+
+struct instruction {
+    const char *name; /* without its encoding's suffix */
+    struct operand operands[6];
+    unsigned operand_count;
+    struct modifier modifiers[12];
+    unsigned modifier_count;
+};
+
+/* Cuts up the text, which the instruction then points into. */
+bool instruction_parse(char *text, struct instruction *instruction);
+
+/* Asking for a modifier marks it as understood. Its value is "" if it has none, NULL if absent. */
+const char *modifier_text(struct instruction *instruction, const char *name);
+int64_t modifier_number(struct instruction *instruction, const char *name, int64_t fallback);
+/* Packs a list such as [1,0,1], first item lowest. Items not given keep the fallback's bits. */
+uint32_t modifier_list(struct instruction *instruction, const char *name, unsigned item_bits,
+                       uint32_t fallback);
+
+/* Whether a list of names split by spaces holds this one. */
+bool names_include(const char *names, const char *name);
+
+#endif

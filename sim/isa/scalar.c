@@ -1,0 +1,292 @@
+/* The scalar ALU. */
+#include "isa/emit.h"
+#include "isa/number.h"
+
+typedef u32 any_u32 __attribute__((may_alias));
+typedef i32 any_i32 __attribute__((may_alias));
+typedef u64 any_u64 __attribute__((may_alias, aligned(4)));
+typedef i64 any_i64 __attribute__((may_alias, aligned(4)));
+
+/* Defines d = result, then SCC = condition. Both may use the sources a and b, and the old values
+ * of scc and of the destination. */
+#define SCALAR(name, D, A, B, result, condition)                                                   \
+    static STEP(name)                                                                              \
+    {                                                                                              \
+        any_##D *destination = (any_##D *)at(wave, step->dst);                                     \
+        A a = *(any_##A *)at(wave, step->src[0]);                                                  \
+        B b = *(any_##B *)at(wave, step->src[1]);                                                  \
+        u32 scc = wave->s[SLOT_SCC];                                                               \
+        D old = *destination, d = (D)(result);                                                     \
+        (void)a, (void)b, (void)scc, (void)old;                                                    \
+        *destination = d;                                                                          \
+        wave->s[SLOT_SCC] = (condition);                                                           \
+        return proceed(wave, step);                                                                \
+    }
+
+#define BOTH_WIDTHS(name, result, condition)                                                       \
+    SCALAR(name##_32, u32, u32, u32, result, condition)                                            \
+    SCALAR(name##_64, u64, u64, u64, result, condition)
+
+/* For shifts, bit numbers and fields, b has 32 bits at either width. */
+#define BOTH_WIDTHS_BY(name, kind, result, condition)                                              \
+    SCALAR(name##_32, kind##32, kind##32, u32, result, condition)                                  \
+    SCALAR(name##_64, kind##64, kind##64, u32, result, condition)
+
+#define WIDTH(x) (8 * sizeof(x))
+
+static u64 unsigned_field(u64 value, u32 offset, u32 width)
+{
+    return width >= 64 ? value >> offset : value >> offset & ((UINT64_C(1) << width) - 1);
+}
+
+static i64 signed_field(i64 value, u32 offset, u32 width)
+{
+    if (width == 0 || width >= 64)
+        return width ? value >> offset : 0;
+    return (i64)((u64)(value >> offset) << (64 - width)) >> (64 - width);
+}
+
+static u64 whole_quads(u64 mask)
+{
+    mask |= mask >> 2 & 0x3333333333333333;
+    return ((mask | mask >> 1) & 0x1111111111111111) * 0xf;
+}
+
+static u32 magnitude(u32 value)
+{
+    return (i32)value < 0 ? -value : value;
+}
+
+/* clang-format off */
+SCALAR(add_u32, u32, u32, u32, a + b, d < a)
+SCALAR(sub_u32, u32, u32, u32, a - b, b > a)
+SCALAR(add_i32, i32, i32, i32, (i64)a + b, d != (i64)a + b)
+SCALAR(sub_i32, i32, i32, i32, (i64)a - b, d != (i64)a - b)
+SCALAR(addc_u32, u32, u32, u32, a + b + scc, d != (u64)a + b + scc)
+SCALAR(subb_u32, u32, u32, u32, a - b - scc, (u64)b + scc > a)
+SCALAR(shift_add, u32, u32, u32, (a << step->value) + b, d != ((u64)a << step->value) + b)
+SCALAR(mul_i32, u32, u32, u32, a * b, scc)
+SCALAR(mul_hi_u32, u32, u32, u32, (u64)a * b >> 32, scc)
+SCALAR(mul_hi_i32, i32, i32, i32, (i64)a * b >> 32, scc)
+SCALAR(min_i32, i32, i32, i32, MIN(a, b), a < b)
+SCALAR(min_u32, u32, u32, u32, MIN(a, b), a < b)
+SCALAR(max_i32, i32, i32, i32, MAX(a, b), a > b)
+SCALAR(max_u32, u32, u32, u32, MAX(a, b), a > b)
+SCALAR(abs_i32, u32, u32, u32, magnitude(a), d != 0)
+SCALAR(absdiff_i32, u32, u32, u32, magnitude(a - b), d != 0)
+SCALAR(extend_sign, i32, u32, u32, sign_extend(a, (u32)step->value), scc)
+SCALAR(pack, u32, u32, u32, (a >> (step->value & 16) & 0xffff) | b >> (step->value >> 8) << 16, scc)
+
+BOTH_WIDTHS(mov, a, scc)
+BOTH_WIDTHS(cmov, scc ? a : old, scc)
+BOTH_WIDTHS(cselect, scc ? a : b, scc)
+BOTH_WIDTHS(not, ~a, d != 0)
+BOTH_WIDTHS(and, a & b, d != 0)
+BOTH_WIDTHS(or, a | b, d != 0)
+BOTH_WIDTHS(xor, a ^ b, d != 0)
+BOTH_WIDTHS(andn1, ~a & b, d != 0)
+BOTH_WIDTHS(andn2, a & ~b, d != 0)
+BOTH_WIDTHS(orn1, ~a | b, d != 0)
+BOTH_WIDTHS(orn2, a | ~b, d != 0)
+BOTH_WIDTHS(nand, ~(a & b), d != 0)
+BOTH_WIDTHS(nor, ~(a | b), d != 0)
+BOTH_WIDTHS(xnor, ~(a ^ b), d != 0)
+BOTH_WIDTHS(wqm, whole_quads(a), d != 0)
+BOTH_WIDTHS(brev, reverse_bits(a, WIDTH(a)), scc)
+BOTH_WIDTHS(bfm, ((UINT64_C(1) << a % WIDTH(d)) - 1) << b % WIDTH(d), scc)
+BOTH_WIDTHS(bitset0, old & ~(UINT64_C(1) << a % WIDTH(d)), scc)
+BOTH_WIDTHS(bitset1, old | UINT64_C(1) << a % WIDTH(d), scc)
+
+BOTH_WIDTHS_BY(lshl, u, a << b % WIDTH(a), d != 0)
+BOTH_WIDTHS_BY(lshr, u, a >> b % WIDTH(a), d != 0)
+BOTH_WIDTHS_BY(ashr, i, a >> b % WIDTH(a), d != 0)
+BOTH_WIDTHS_BY(bfe_u, u, unsigned_field(a, b % WIDTH(a), bit_field(b, 16, 7)), d != 0)
+BOTH_WIDTHS_BY(bfe_i, i, signed_field(a, b % WIDTH(a), bit_field(b, 16, 7)), d != 0)
+BOTH_WIDTHS_BY(bitcmp, u, 0, (a >> b % WIDTH(a) & 1) == step->value)
+
+#define COUNT(name, kind, result, condition)                                                       \
+    SCALAR(name##_32, u32, kind##32, u32, result, condition)                                       \
+    SCALAR(name##_64, u32, kind##64, u32, result, condition)
+
+COUNT(bcnt0, u, WIDTH(a) - (u32)__builtin_popcountll(a), d != 0)
+COUNT(bcnt1, u, __builtin_popcountll(a), d != 0)
+COUNT(ff0, u, first_one_from_low(~a), scc)
+COUNT(ff1, u, first_one_from_low(a), scc)
+COUNT(flbit_b, u, first_one_from_high(a, WIDTH(a)), scc)
+COUNT(flbit_i, i, first_unlike_sign(a, WIDTH(a)), scc)
+
+/* The value has a bit for each outcome that makes a comparison true. */
+enum { LT = 1, EQ = 2, GT = 4 };
+#define COMPARE(type) SCALAR(compare_##type, u32, type, type, 0, step->value >> ((a >= b) + (a > b)) & 1)
+COMPARE(u32)
+COMPARE(i32)
+COMPARE(u64)
+
+enum form {
+    PLAIN,
+    IMMEDIATE,    /* the last source is 16 bits, extended by the type that the name ends in */
+    UPDATE,       /* the same, and the destination is also the first source */
+    SAVE_EXEC,    /* D = EXEC, then EXEC = S0 op EXEC */
+};
+
+#define WIDE(name, alias, signature_32, signature_64, run, form, value)                            \
+    {"s_" name "32 s_" alias "32", signature_32, run##_32, form, value},                           \
+    {"s_" name "64 s_" alias "64", signature_64, run##_64, form, value}
+#define UNARY(name, run) WIDE(name, name, "b:b", "q:q", run, PLAIN, 0)
+#define COUNTS(name, alias, run) WIDE(name, alias, "b:b", "b:q", run, PLAIN, 0)
+#define SHIFT(name, signature, run) WIDE(name, name, "b:bb", signature, run, PLAIN, 0)
+#define SAVES_EXEC(name, alias, run)                                                               \
+    WIDE(name "_saveexec_b", alias "_saveexec_b", "b:b", "q:q", run, SAVE_EXEC, 0)
+#define LOGIC(name, alias, run)                                                                    \
+    WIDE(name "_b", alias "_b", "b:bb", "q:qq", run, PLAIN, 0), SAVES_EXEC(name, alias, run)
+#define COMPARES(name, outcomes)                                                                   \
+    {"s_cmp_" name "_u32", ":bb", compare_u32, PLAIN, outcomes},                                   \
+    {"s_cmp_" name "_i32", ":bb", compare_i32, PLAIN, outcomes},                                   \
+    {"s_cmp_" name "_u64", ":qq", compare_u64, PLAIN, outcomes},                                   \
+    {"s_cmpk_" name "_u32", ":bb", compare_u32, IMMEDIATE, outcomes},                              \
+    {"s_cmpk_" name "_i32", ":bb", compare_i32, IMMEDIATE, outcomes}
+
+static const struct scalar_meaning {
+    const char *names, *signature;
+    step_function *run;
+    enum form form;
+    unsigned value;
+} meanings[] = {
+    UNARY("mov_b", mov),
+    {"s_movk_i32", "b:b", mov_32, IMMEDIATE, 0},
+    UNARY("cmov_b", cmov),
+    {"s_cmovk_i32", "b:b", cmov_32, IMMEDIATE, 0},
+    WIDE("cselect_b", "cselect_b", "b:bb", "q:qq", cselect, PLAIN, 0),
+
+    {"s_add_u32", "b:bb", add_u32, PLAIN, 0},
+    {"s_sub_u32", "b:bb", sub_u32, PLAIN, 0},
+    {"s_add_i32", "b:bb", add_i32, PLAIN, 0},
+    {"s_addk_i32", "b:bb", add_i32, UPDATE, 0},
+    {"s_sub_i32", "b:bb", sub_i32, PLAIN, 0},
+    {"s_addc_u32", "b:bb", addc_u32, PLAIN, 0},
+    {"s_subb_u32", "b:bb", subb_u32, PLAIN, 0},
+    {"s_lshl1_add_u32", "b:bb", shift_add, PLAIN, 1},
+    {"s_lshl2_add_u32", "b:bb", shift_add, PLAIN, 2},
+    {"s_lshl3_add_u32", "b:bb", shift_add, PLAIN, 3},
+    {"s_lshl4_add_u32", "b:bb", shift_add, PLAIN, 4},
+    {"s_mul_i32", "b:bb", mul_i32, PLAIN, 0},
+    {"s_mulk_i32", "b:bb", mul_i32, UPDATE, 0},
+    {"s_mul_hi_u32", "b:bb", mul_hi_u32, PLAIN, 0},
+    {"s_mul_hi_i32", "b:bb", mul_hi_i32, PLAIN, 0},
+    {"s_min_i32", "b:bb", min_i32, PLAIN, 0},
+    {"s_min_u32", "b:bb", min_u32, PLAIN, 0},
+    {"s_max_i32", "b:bb", max_i32, PLAIN, 0},
+    {"s_max_u32", "b:bb", max_u32, PLAIN, 0},
+    {"s_abs_i32", "b:b", abs_i32, PLAIN, 0},
+    {"s_absdiff_i32", "b:bb", absdiff_i32, PLAIN, 0},
+    {"s_sext_i32_i8", "b:b", extend_sign, PLAIN, 8},
+    {"s_sext_i32_i16", "b:b", extend_sign, PLAIN, 16},
+    {"s_pack_ll_b32_b16", "b:bb", pack, PLAIN, 0},
+    {"s_pack_hl_b32_b16", "b:bb", pack, PLAIN, 16},
+    {"s_pack_lh_b32_b16", "b:bb", pack, PLAIN, 16 << 8},
+    {"s_pack_hh_b32_b16", "b:bb", pack, PLAIN, 16 << 8 | 16},
+
+    LOGIC("and", "and", and),
+    LOGIC("or", "or", or),
+    LOGIC("xor", "xor", xor),
+    LOGIC("andn2", "and_not1", andn2),
+    LOGIC("orn2", "or_not1", orn2),
+    LOGIC("nand", "nand", nand),
+    LOGIC("nor", "nor", nor),
+    LOGIC("xnor", "xnor", xnor),
+    SAVES_EXEC("andn1", "and_not0", andn1),
+    SAVES_EXEC("orn1", "or_not0", orn1),
+    UNARY("not_b", not),
+    UNARY("wqm_b", wqm),
+    UNARY("brev_b", brev),
+
+    SHIFT("lshl_b", "q:qb", lshl),
+    SHIFT("lshr_b", "q:qb", lshr),
+    SHIFT("ashr_i", "l:lb", ashr),
+    SHIFT("bfe_u", "q:qb", bfe_u),
+    SHIFT("bfe_i", "l:lb", bfe_i),
+    SHIFT("bfm_b", "q:bb", bfm),
+    WIDE("bitset0_b", "bitset0_b", "b:b", "q:b", bitset0, PLAIN, 0),
+    WIDE("bitset1_b", "bitset1_b", "b:b", "q:b", bitset1, PLAIN, 0),
+    COUNTS("bcnt0_i32_b", "bcnt0_i32_b", bcnt0),
+    COUNTS("bcnt1_i32_b", "bcnt1_i32_b", bcnt1),
+    COUNTS("ff0_i32_b", "ff0_i32_b", ff0),
+    COUNTS("ff1_i32_b", "ctz_i32_b", ff1),
+    COUNTS("flbit_i32_b", "clz_i32_u", flbit_b),
+    {"s_flbit_i32 s_cls_i32", "b:b", flbit_i_32, PLAIN, 0},
+    {"s_flbit_i32_i64 s_cls_i32_i64", "b:l", flbit_i_64, PLAIN, 0},
+
+    COMPARES("eq", EQ),
+    COMPARES("lg", LT | GT),
+    COMPARES("lt", LT),
+    COMPARES("le", LT | EQ),
+    COMPARES("gt", GT),
+    COMPARES("ge", GT | EQ),
+    WIDE("bitcmp0_b", "bitcmp0_b", ":bb", ":qb", bitcmp, PLAIN, 0),
+    WIDE("bitcmp1_b", "bitcmp1_b", ":bb", ":qb", bitcmp, PLAIN, 1),
+};
+/* clang-format on */
+
+static void emit_scalar(struct emitter *e, step_function *run, place dst, place a, place b,
+                        uint64_t value)
+{
+    struct step *step = emit(e, run);
+    step->dst = dst;
+    step->src[0] = a;
+    step->src[1] = b;
+    step->value = value;
+}
+
+static void translate_save_exec(struct emitter *e, const struct scalar_meaning *meaning)
+{
+    char type = meaning->signature[0];
+    step_function *move = type == 'q' ? mov_64 : mov_32;
+    place exec = SCALAR_PLACE(SLOT_EXEC), saved = scalar_destination(e, operand_at(e, 0));
+    place source = scalar_source(e, operand_at(e, 1), type);
+    if (source == saved) {
+        source = SCALAR_PLACE(SLOT_MASK);
+        emit_scalar(e, move, source, saved, 0, 0);
+    }
+    emit_scalar(e, move, saved, exec, 0, 0);
+    emit_scalar(e, meaning->run, exec, source, exec, 0);
+}
+
+static place immediate(struct emitter *e)
+{
+    u32 bits = e->first_word & 0xffff;
+    return constant_scalar(e, strstr(e->instruction->name, "_u32") ? bits : (u32)(int16_t)bits);
+}
+
+static void translate_meaning(struct emitter *e, const struct scalar_meaning *meaning)
+{
+    const char *types = strchr(meaning->signature, ':') + 1;
+    bool has_destination = meaning->signature[0] != ':';
+    unsigned next = has_destination && meaning->form != UPDATE;
+
+    place sources[2] = {0};
+    for (unsigned i = 0; types[i] && i < LENGTH(sources); i++) {
+        bool is_immediate = meaning->form != PLAIN && !types[i + 1];
+        sources[i] = is_immediate ? immediate(e) : scalar_source(e, operand_at(e, next), types[i]);
+        next++;
+    }
+    expect_operands(e, next);
+    place destination =
+        has_destination ? scalar_destination(e, operand_at(e, 0)) : SCALAR_PLACE(SLOT_DISCARD);
+    emit_scalar(e, meaning->run, destination, sources[0], sources[1], meaning->value);
+}
+
+bool translate_scalar(struct emitter *e)
+{
+    if (!after_prefix(e->instruction->name, "s_"))
+        return false;
+    for (size_t i = 0; i < LENGTH(meanings); i++) {
+        if (names_include(meanings[i].names, e->instruction->name)) {
+            if (meanings[i].form == SAVE_EXEC)
+                translate_save_exec(e, &meanings[i]);
+            else
+                translate_meaning(e, &meanings[i]);
+            return true;
+        }
+    }
+    return false;
+}

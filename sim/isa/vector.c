@@ -1,0 +1,281 @@
+/* Translates a vector ALU instruction: finds its meaning, and wraps that in the steps which its
+ * operands and modifiers call for. */
+#include "isa/vector.h"
+
+#include <stdio.h>
+
+/* An instruction's operands, matched to its meaning. */
+struct plan {
+    struct meaning meaning;
+    char result_type; /* 0 if only a mask comes out */
+    const struct operand *destination, *mask_destination, *mask_source;
+    unsigned source_count;
+    char types[3];
+    struct operand sources[3];
+    bool is_packed, writes_exec;
+};
+
+static bool find_in_tables(const char *name, struct meaning *meaning)
+{
+    static const struct meaning *const tables[] = {integer_meanings, float_meanings,
+                                                   conversion_meanings, special_meanings};
+    for (size_t i = 0; i < LENGTH(tables); i++) {
+        for (const struct meaning *each = tables[i]; each->names; each++) {
+            if (names_include(each->names, name)) {
+                *meaning = *each;
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* The packed and dual forms of an operation are looked up under its plain name. */
+static bool find_meaning(const struct emitter *e, struct plan *plan)
+{
+    const char *name = e->instruction->name, *rest;
+    char plain[48];
+    if ((rest = after_prefix(name, "v_cmp_")) || (rest = after_prefix(name, "v_cmpx_"))) {
+        plan->writes_exec = name[strlen("v_cmp")] == 'x';
+        return find_comparison(rest, &plan->meaning);
+    }
+
+    plan->is_packed = after_prefix(name, "v_pk_");
+    if ((rest = after_prefix(name, "v_pk_")) || (rest = after_prefix(name, "v_dual_")))
+        snprintf(plain, sizeof plain, "v_%s", rest);
+    else if (e->target->major == 8 && names_include("v_add_u32 v_sub_u32 v_subrev_u32", name))
+        /* On gfx8 these have the carry out that later made them v_add_co_u32 and so on. */
+        snprintf(plain, sizeof plain, "%.*s_co_u32", (int)(strlen(name) - strlen("_u32")), name);
+    else
+        snprintf(plain, sizeof plain, "%s", name);
+    return find_in_tables(plain, &plan->meaning);
+}
+
+static void match_operands(struct emitter *e, struct plan *plan)
+{
+    static const struct operand vcc = {.kind = OPERAND_SCALAR, .index = SLOT_VCC};
+    static const struct operand spare = {.kind = OPERAND_SCALAR, .index = SLOT_MASK};
+    const char *type = plan->meaning.signature;
+    unsigned next = 0;
+
+    if (*type != 'm') {
+        plan->result_type = *type++;
+        plan->destination = operand_at(e, next++);
+    }
+    if (*type == 'm') {
+        bool only_exec = plan->writes_exec && e->target->major >= 10;
+        plan->mask_destination = only_exec ? &spare : operand_at(e, next++);
+        type++;
+    }
+    for (type++; *type && *type != 'm'; type++) {
+        bool is_destination = plan->meaning.flags & ACCUMULATES && !type[1];
+        plan->types[plan->source_count] = *type;
+        plan->sources[plan->source_count++] = *operand_at(e, is_destination ? 0 : next++);
+    }
+    if (*type == 'm')
+        plan->mask_source = next < e->instruction->operand_count ? operand_at(e, next++) : &vcc;
+    expect_operands(e, next);
+}
+
+static void emit_operation(struct emitter *e, const struct plan *plan, const place *inputs,
+                           place result)
+{
+    const struct meaning *meaning = &plan->meaning;
+    bool swapped = meaning->flags & SWAPPED;
+    struct step step = {
+        .run = meaning->saturating && has_modifier(e, "clamp") ? meaning->saturating : meaning->run,
+        .dst = result,
+        .src = {inputs[swapped], inputs[!swapped], inputs[2]},
+        .value = meaning->flags & INVERTED ? UINT32_MAX : 0,
+        .pc = e->pc,
+    };
+    if (plan->mask_destination)
+        step.mask_dst = scalar_destination(e, plan->mask_destination);
+    if (plan->mask_source)
+        step.src[3] = scalar_source(e, plan->mask_source, 'q');
+    emit_rounded(e, &step, plan->result_type);
+}
+
+static place emit_for_output(struct emitter *e, const struct plan *plan, const place *inputs)
+{
+    place result = temporary_rows(e, 2);
+    emit_operation(e, plan, inputs, result);
+    return emit_output(e, result, plan->result_type);
+}
+
+static place destination_of(struct emitter *e, const struct plan *plan)
+{
+    return e->diverted_result ? e->diverted_result : vector_register(e, plan->destination);
+}
+
+static struct field half_field(bool high)
+{
+    return (struct field){high ? 16 : 0, 16};
+}
+
+static place emit_packed_half(struct emitter *e, const struct plan *plan, const place *raw,
+                              uint32_t selects, uint32_t negates)
+{
+    place inputs[3] = {0};
+    for (unsigned i = 0; i < plan->source_count; i++) {
+        bool high = bit_field(selects, i, 1);
+        struct operand modifiers = {.negate = bit_field(negates, i, 1)};
+        if (is_16_bit(plan->types[i]))
+            inputs[i] = emit_input(e, raw[i], &modifiers, plan->types[i], half_field(high));
+        else
+            inputs[i] = emit_input(e, raw[i] + high * sizeof(row), &modifiers, plan->types[i],
+                                   WHOLE_REGISTER);
+    }
+    return emit_for_output(e, plan, inputs);
+}
+
+static void translate_packed(struct emitter *e, const struct plan *plan)
+{
+    struct instruction *instruction = e->instruction;
+    place raw[3] = {0}, destination = destination_of(e, plan);
+    for (unsigned i = 0; i < plan->source_count; i++)
+        raw[i] = vector_source(e, &plan->sources[i], plan->types[i]);
+
+    place low = emit_packed_half(e, plan, raw, modifier_list(instruction, "op_sel", 1, 0),
+                                 modifier_list(instruction, "neg_lo", 1, 0));
+    place high = emit_packed_half(e, plan, raw, modifier_list(instruction, "op_sel_hi", 1, 7),
+                                  modifier_list(instruction, "neg_hi", 1, 0));
+    if (is_16_bit(plan->result_type)) {
+        emit_insert(e, destination, half_field(true), high, low);
+    } else {
+        emit_move(e, destination, low);
+        emit_move(e, destination + sizeof(row), high);
+    }
+}
+
+static bool read_sdwa_field(struct emitter *e, const char *modifier, struct field *field)
+{
+    const char *text = modifier_text(e->instruction, modifier), *index;
+    if (text && (index = after_prefix(text, "BYTE_")))
+        *field = (struct field){8 * (*index & 3U), 8};
+    else if (text && (index = after_prefix(text, "WORD_")))
+        *field = half_field(*index == '1');
+    else if (text && strcmp(text, "DWORD") == 0)
+        *field = WHOLE_REGISTER;
+    else if (text)
+        refuse(e, "unknown modifier");
+    return text;
+}
+
+static bool selects_high_half(struct emitter *e, char type, unsigned operand)
+{
+    return is_16_bit(type) && bit_field(modifier_list(e->instruction, "op_sel", 1, 0), operand, 1);
+}
+
+static bool is_indexed(const struct emitter *e, unsigned operand)
+{
+    return bit_field(e->mode, MODE_INDEXED_OPERANDS + operand, 1);
+}
+
+static place emit_source(struct emitter *e, const struct plan *plan, unsigned i, bool *has_dpp)
+{
+    const struct operand *operand = &plan->sources[i];
+    char type = plan->types[i];
+    if (plan->meaning.flags & MIXED_WIDTHS &&
+        bit_field(modifier_list(e->instruction, "op_sel_hi", 1, 0), i, 1))
+        type = 'h';
+
+    place raw = vector_source(e, operand, type);
+    if (is_indexed(e, i) && operand->kind == OPERAND_VECTOR)
+        raw = emit_indexed_read(e, raw);
+    if (i == 0)
+        *has_dpp = emit_dpp(e, &raw, type);
+
+    struct field field = selects_high_half(e, type, i) ? half_field(true) : WHOLE_REGISTER;
+    if (i < 2)
+        read_sdwa_field(e, i ? "src1_sel" : "src0_sel", &field);
+    return emit_input(e, raw, operand, type, field);
+}
+
+static void emit_sdwa_result(struct emitter *e, const struct plan *plan, place result,
+                             struct field field)
+{
+    const char *unused = modifier_text(e->instruction, "dst_unused");
+    place destination = destination_of(e, plan);
+    if (is_16_bit(plan->result_type))
+        field.width = MIN(field.width, 16);
+    if (unused && strcmp(unused, "UNUSED_SEXT") == 0) {
+        result = emit_extract(e, result, (struct field){0, field.width}, true);
+        field.width = 32 - field.first;
+    }
+    bool preserves = unused && strcmp(unused, "UNUSED_PRESERVE") == 0;
+    emit_insert(e, destination, field, result, preserves ? destination : constant_rows(e, 0));
+}
+
+static void emit_16_bit_result(struct emitter *e, const struct plan *plan, place result)
+{
+    unsigned flags = plan->meaning.flags, major = e->target->major;
+    bool high = flags & WRITES_HIGH || selects_high_half(e, plan->result_type, plan->source_count);
+    bool preserves = high || major >= 10 || (major == 9 && flags & KEEPS_HIGH);
+    place destination = destination_of(e, plan);
+    emit_insert(e, destination, half_field(high), result,
+                preserves ? destination : constant_rows(e, 0));
+}
+
+static void emit_result(struct emitter *e, const struct plan *plan, const place *inputs)
+{
+    char type = plan->result_type;
+    struct field field = WHOLE_REGISTER;
+    bool is_sdwa = read_sdwa_field(e, "dst_sel", &field);
+    place destination = destination_of(e, plan);
+
+    if (is_sdwa && (field.width < 32 || is_16_bit(type))) {
+        emit_sdwa_result(e, plan, emit_for_output(e, plan, inputs), field);
+    } else if (is_16_bit(type)) {
+        emit_16_bit_result(e, plan, emit_for_output(e, plan, inputs));
+    } else if (is_indexed(e, 3)) {
+        emit_indexed_write(e, destination, emit_for_output(e, plan, inputs));
+    } else if (needs_output_steps(e, type)) {
+        place result = emit_for_output(e, plan, inputs);
+        emit_move(e, destination, result);
+        if (is_64_bit(type))
+            emit_move(e, destination + sizeof(row), result + sizeof(row));
+    } else {
+        emit_operation(e, plan, inputs, destination);
+    }
+    has_modifier(e, "dst_unused");
+}
+
+static STEP(copy_mask_to_exec)
+{
+    store_lane_mask(wave, SCALAR_PLACE(SLOT_EXEC), scalar_pair(at(wave, step->src[0])));
+    return proceed(wave, step);
+}
+
+static void translate_unpacked(struct emitter *e, const struct plan *plan)
+{
+    place inputs[3] = {0};
+    bool has_dpp = false;
+    for (unsigned i = 0; i < plan->source_count; i++)
+        inputs[i] = emit_source(e, plan, i, &has_dpp);
+
+    if (plan->result_type)
+        emit_result(e, plan, inputs);
+    else
+        emit_operation(e, plan, inputs, 0);
+    if (has_dpp)
+        emit_dpp_end(e);
+    if (plan->writes_exec)
+        emit(e, copy_mask_to_exec)->src[0] = scalar_destination(e, plan->mask_destination);
+}
+
+bool translate_vector(struct emitter *e)
+{
+    struct plan plan = {.source_count = 0};
+    if (!find_meaning(e, &plan))
+        return false;
+    match_operands(e, &plan);
+    if (bit_field(e->mode, MODE_INDEXED_OPERANDS, 4) && strpbrk(plan.meaning.signature, "qldwshx"))
+        refuse(e, "indexed registers are simulated only for 32-bit operands");
+
+    if (plan.is_packed)
+        translate_packed(e, &plan);
+    else
+        translate_unpacked(e, &plan);
+    return true;
+}

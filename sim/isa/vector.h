@@ -1,0 +1,145 @@
+/* The vector ALU. An operation's meaning is one expression on one lane's 32-bit or 64-bit values.
+ * Scalar sources, 16-bit types, modifiers, SDWA, DPP and packing are steps around it. */
+#ifndef SIM_VECTOR_H
+#define SIM_VECTOR_H
+
+#include "isa/emit.h"
+#include "isa/number.h"
+
+enum {
+    SWAPPED = 1,       /* the first two sources trade places */
+    ACCUMULATES = 2,   /* the destination is also the last source */
+    KEEPS_HIGH = 4,    /* a 16-bit result leaves the high half alone on gfx9 too */
+    WRITES_HIGH = 8,   /* a 16-bit result goes to the high half */
+    MIXED_WIDTHS = 16, /* op_sel_hi says which sources are halves */
+    INVERTED = 32,     /* a comparison's outcome */
+};
+
+struct meaning {
+    const char *names, *signature;
+    step_function *run;
+    unsigned flags;
+    step_function *saturating; /* for an integer operation with the clamp modifier */
+};
+
+/* Each ends with an empty entry. */
+extern const struct meaning integer_meanings[], float_meanings[], conversion_meanings[],
+    special_meanings[];
+
+/* Takes what follows v_cmp_ or v_cmpx_. */
+bool find_comparison(const char *name, struct meaning *meaning);
+
+/* The part of a register that an operand uses. */
+struct field {
+    unsigned first, width;
+};
+
+#define WHOLE_REGISTER ((struct field){0, 32})
+
+void emit_move(struct emitter *e, place to, place from);
+place emit_extract(struct emitter *e, place from, struct field field, bool is_signed);
+/* Writes the low bits of a value into a field, and the rest from the background. */
+void emit_insert(struct emitter *e, place to, struct field field, place value, place background);
+
+/* Makes a source ready for the operation. */
+place emit_input(struct emitter *e, place from, const struct operand *operand, char type,
+                 struct field field);
+/* Whether emit_output has anything to do. */
+bool needs_output_steps(struct emitter *e, char type);
+/* Applies the output modifiers, and narrows a half. */
+place emit_output(struct emitter *e, place result, char type);
+/* Emits an operation under the rounding mode in force for its type. */
+void emit_rounded(struct emitter *e, const struct step *operation, char type);
+
+/* If the instruction has DPP, shuffles a source and masks lanes until emit_dpp_end. */
+bool emit_dpp(struct emitter *e, place *source, char type);
+void emit_dpp_end(struct emitter *e);
+/* For registers indexed by M0. */
+place emit_indexed_read(struct emitter *e, place base);
+void emit_indexed_write(struct emitter *e, place base, place value);
+
+/* A 64-bit value lies in two rows. Where keep is all ones, a lane keeps its old value. */
+typedef u32 none;
+#define get_none(rows, lane) 0
+#define get_u32(rows, lane) (rows)[lane]
+#define get_i32(rows, lane) (i32)(rows)[lane]
+#define get_f32(rows, lane) float_from_bits((rows)[lane])
+#define get_u64(rows, lane) ((rows)[lane] | (u64)(rows)[(lane) + MAX_LANES] << 32)
+#define get_i64(rows, lane) (i64) get_u64(rows, lane)
+#define get_f64(rows, lane) double_from_bits(get_u64(rows, lane))
+
+#define put_none(rows, lane, d, keep) (void)(d), (void)(keep)
+#define put_u32(rows, lane, d, keep) (rows)[lane] = ((u32)(d) & ~(keep)) | ((rows)[lane] & (keep))
+#define put_i32 put_u32
+#define put_f32(rows, lane, d, keep) put_u32(rows, lane, float_bits(d), keep)
+#define put_u64(rows, lane, d, keep)                                                               \
+    put_u32(rows, lane, d, keep), put_u32(rows, (lane) + MAX_LANES, (u64)(d) >> 32, keep)
+#define put_i64 put_u64
+#define put_f64(rows, lane, d, keep) put_u64(rows, lane, double_bits(d), keep)
+
+#define OPERAND_ROWS                                                                               \
+    u32 *d_rows = at(wave, step->dst);                                                             \
+    const u32 *a_rows = at(wave, step->src[0]), *b_rows = at(wave, step->src[1]),                  \
+              *c_rows = at(wave, step->src[2]), *mask_in = at(wave, step->src[3]);                 \
+    const u32 value = (u32)step->value;                                                            \
+    (void)d_rows, (void)a_rows, (void)b_rows, (void)c_rows, (void)mask_in, (void)value
+
+#define LANE_VALUES(A, B, C)                                                                       \
+    A a = get_##A(a_rows, lane);                                                                   \
+    B b = get_##B(b_rows, lane);                                                                   \
+    C c = get_##C(c_rows, lane);                                                                   \
+    (void)a, (void)b, (void)c
+
+/* Defines d = result with the host's vector instructions, and if has_flag is set a lane mask of the
+ * flag. Both may use a, b and c, the lane, its bit of a mask source, and the step's value. */
+#define VECTOR_STEP(name, D, A, B, C, result, has_flag, flag)                                      \
+    VECTORISED static STEP(name)                                                                   \
+    {                                                                                              \
+        OPERAND_ROWS;                                                                              \
+        u64 mask_out = 0;                                                                          \
+        for (size_t first = 0; first < wave->lanes; first += HALF_WAVE) {                          \
+            u32 active = wave->s[SLOT_EXEC + first / HALF_WAVE], flags = 0;                        \
+            u32 bits = mask_in[first / HALF_WAVE];                                                 \
+            if (!active)                                                                           \
+                continue;                                                                          \
+            _Pragma("omp simd reduction(| : flags)") for (size_t i = 0; i < HALF_WAVE; i++)        \
+            {                                                                                      \
+                size_t lane = first + i;                                                           \
+                u32 bit = (bits & lane_bits[i]) != 0;                                              \
+                u32 keep = active & lane_bits[i] ? 0 : UINT32_MAX;                                 \
+                LANE_VALUES(A, B, C), (void)bit;                                                   \
+                D d = (D)(result);                                                                 \
+                flags |= lane_bits[i] & -(u32)(flag);                                              \
+                put_##D(d_rows, lane, d, keep);                                                    \
+            }                                                                                      \
+            mask_out |= (u64)((flags ^ value) & active) << first;                                  \
+        }                                                                                          \
+        if (has_flag)                                                                              \
+            store_lane_mask(wave, step->mask_dst, mask_out);                                       \
+        return proceed(wave, step);                                                                \
+    }
+
+#define VECTOR(name, D, A, B, C, result) VECTOR_STEP(name, D, A, B, C, result, false, 0)
+#define VECTOR_WITH_FLAG(name, D, A, B, C, result, flag)                                           \
+    VECTOR_STEP(name, D, A, B, C, result, true, flag)
+
+/* The same, one lane at a time, for what is rare or would not vectorise. The result may set flag.
+ */
+#define BY_LANE(name, D, A, B, C, result)                                                          \
+    static STEP(name)                                                                              \
+    {                                                                                              \
+        OPERAND_ROWS;                                                                              \
+        u64 mask_out = 0;                                                                          \
+        FOR_LANES_IN (active_lanes(wave), lane) {                                                  \
+            bool bit = scalar_pair(mask_in) >> lane & 1, flag = false;                             \
+            LANE_VALUES(A, B, C), (void)bit;                                                       \
+            D d = (D)(result);                                                                     \
+            put_##D(d_rows, lane, d, 0U);                                                          \
+            mask_out |= (u64)flag << lane;                                                         \
+        }                                                                                          \
+        if (step->mask_dst)                                                                        \
+            store_lane_mask(wave, step->mask_dst, mask_out);                                       \
+        return proceed(wave, step);                                                                \
+    }
+
+#endif

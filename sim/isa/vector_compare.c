@@ -1,0 +1,126 @@
+/* Comparisons of the vector ALU: a few relations, swapped or inverted to give all the others. */
+#include <stdio.h>
+
+#include "isa/vector.h"
+
+enum relation {
+    LESS,
+    EQUAL,
+    LESS_OR_EQUAL,
+    LESS_OR_GREATER,
+    ORDERED,
+    RELATIONS,
+};
+
+/* Which bit of v_cmp_class's mask stands for a value. */
+static unsigned class_of(u64 bits, unsigned exponent_bits, unsigned fraction_bits)
+{
+    u32 exponent = bit_field(bits, fraction_bits, exponent_bits);
+    u64 fraction = bits & ((UINT64_C(1) << fraction_bits) - 1);
+    bool special = exponent == low_mask(exponent_bits);
+    if (special && fraction)
+        return bit_field(fraction, fraction_bits - 1, 1); /* signalling or quiet */
+    unsigned size = special ? 3 : exponent ? 2 : fraction ? 1 : 0;
+    return bit_field(bits, exponent_bits + fraction_bits, 1) ? 5 - size : 6 + size;
+}
+
+#define COMPARE(name, type, test) VECTOR_WITH_FLAG(name##_##type, none, type, type, none, 0, test)
+#define COMPARE_FLOATS(type)                                                                       \
+    COMPARE(less, type, a < b)                                                                     \
+    COMPARE(equal, type, a == b)                                                                   \
+    COMPARE(less_or_equal, type, a <= b)                                                           \
+    COMPARE(less_or_greater, type, (a < b) | (a > b))                                              \
+    COMPARE(ordered, type, !isunordered(a, b))
+
+/* clang-format off */
+COMPARE(less, u32, a < b)
+COMPARE(less, i32, a < b)
+COMPARE(less, u64, a < b)
+COMPARE(less, i64, a < b)
+COMPARE(equal, u32, a == b)
+COMPARE(equal, u64, a == b)
+COMPARE_FLOATS(f32)
+COMPARE_FLOATS(f64)
+BY_LANE(never, none, none, none, none, 0)
+BY_LANE(always, none, none, none, none, flag = true)
+BY_LANE(class_f16, none, u32, u32, none, flag = b >> class_of(a, 5, 10) & 1)
+BY_LANE(class_f32, none, u32, u32, none, flag = b >> class_of(a, 8, 23) & 1)
+BY_LANE(class_f64, none, u64, u32, none, flag = b >> class_of(a, 11, 52) & 1)
+/* clang-format on */
+
+#define FLOAT_RELATIONS(type)                                                                      \
+    less_##type, equal_##type, less_or_equal_##type, less_or_greater_##type, ordered_##type
+
+static const struct compared_type {
+    const char *name, *signature;
+    step_function *relations[RELATIONS];
+} types[] = {
+    {"u16", "m:ww", {less_u32, equal_u32}},  {"i16", "m:ss", {less_i32, equal_u32}},
+    {"u32", "m:bb", {less_u32, equal_u32}},  {"i32", "m:bb", {less_i32, equal_u32}},
+    {"u64", "m:qq", {less_u64, equal_u64}},  {"i64", "m:ll", {less_i64, equal_u64}},
+    {"f16", "m:hh", {FLOAT_RELATIONS(f32)}}, {"f32", "m:ff", {FLOAT_RELATIONS(f32)}},
+    {"f64", "m:dd", {FLOAT_RELATIONS(f64)}},
+};
+
+/* The first entry counts whose relation the type has. */
+static const struct predicate {
+    const char *name;
+    enum relation relation;
+    unsigned flags;
+} predicates[] = {
+    {"lt", LESS, 0},
+    {"gt", LESS, SWAPPED},
+    {"eq", EQUAL, 0},
+    {"le", LESS_OR_EQUAL, 0},
+    {"ge", LESS_OR_EQUAL, SWAPPED},
+    {"le", LESS, SWAPPED | INVERTED},
+    {"ge", LESS, INVERTED},
+    {"lg", LESS_OR_GREATER, 0},
+    {"o", ORDERED, 0},
+    {"ne", EQUAL, INVERTED},
+    {"neq", EQUAL, INVERTED},
+    {"nlt", LESS, INVERTED},
+    {"ngt", LESS, SWAPPED | INVERTED},
+    {"nle", LESS_OR_EQUAL, INVERTED},
+    {"nge", LESS_OR_EQUAL, SWAPPED | INVERTED},
+    {"nlg", LESS_OR_GREATER, INVERTED},
+    {"u", ORDERED, INVERTED},
+};
+
+static bool find_predicate(const char *name, const struct compared_type *type,
+                           struct meaning *meaning)
+{
+    *meaning = (struct meaning){.signature = type->signature};
+    if (names_include("f t tru", name))
+        meaning->run = *name == 'f' ? never : always;
+    for (size_t i = 0; i < LENGTH(predicates) && !meaning->run; i++) {
+        if (strcmp(predicates[i].name, name) == 0) {
+            meaning->run = type->relations[predicates[i].relation];
+            meaning->flags = predicates[i].flags;
+        }
+    }
+    return meaning->run;
+}
+
+bool find_comparison(const char *name, struct meaning *meaning)
+{
+    static const struct meaning classes[] = {
+        {"class_f16", "m:xb", class_f16, 0, NULL},
+        {"class_f32", "m:rb", class_f32, 0, NULL},
+        {"class_f64", "m:db", class_f64, 0, NULL},
+    };
+    for (size_t i = 0; i < LENGTH(classes); i++) {
+        if (strcmp(classes[i].names, name) == 0) {
+            *meaning = classes[i];
+            return true;
+        }
+    }
+
+    char predicate[8], type[8];
+    if (sscanf(name, "%7[a-z]_%7s", predicate, type) != 2)
+        return false;
+    for (size_t i = 0; i < LENGTH(types); i++)
+        if (strcmp(types[i].name, type) == 0)
+            return find_predicate(predicate, &types[i], meaning);
+    return false;
+}

@@ -1,0 +1,174 @@
+/* Floating-point arithmetic of the vector ALU. Halves are computed as floats, which have enough
+ * bits that rounding twice does no harm to a sum or a product. */
+#include "isa/vector.h"
+
+/* Not fused, and denormals are flushed in any mode. */
+INLINE f32 multiply_add(f32 a, f32 b, f32 c)
+{
+    f32 product = flush_denormal(flush_denormal(a) * flush_denormal(b));
+    return flush_denormal(product + flush_denormal(c));
+}
+
+/* A float whose last bit records any loss, so that it rounds to the right half. */
+INLINE f32 round_to_odd(f64 exact)
+{
+    u64 bits = double_bits(exact), lost = (UINT64_C(1) << 29) - 1;
+    return (f32)double_from_bits((bits | ((bits & lost) + lost)) & ~lost);
+}
+
+static f32 half_product(f32 a, f32 b)
+{
+    return float_from_half(half_from_float(a * b));
+}
+
+static f32 median(f32 a, f32 b, f32 c)
+{
+    if (isnan(a) || isnan(b) || isnan(c))
+        return minimum_f32(minimum_f32(a, b), c);
+    return maximum_f32(minimum_f32(a, b), minimum_f32(maximum_f32(a, b), c));
+}
+
+static f64 fraction(f64 value, f64 below_one)
+{
+    f64 difference = value - floor(value);
+    return difference > below_one ? below_one : difference;
+}
+
+static f64 mantissa_of(f64 value)
+{
+    int exponent;
+    return frexp(value, &exponent);
+}
+
+static int exponent_of(f64 value)
+{
+    int exponent = 0;
+    if (isfinite(value))
+        frexp(value, &exponent);
+    return exponent;
+}
+
+static f32 dot_halves(u32 a, u32 b, f32 c)
+{
+    return (f32)((f64)float_from_half(a) * float_from_half(b) +
+                 (f64)float_from_half(a >> 16) * float_from_half(b >> 16) + c);
+}
+
+/* clang-format off */
+VECTOR(add_f32, f32, f32, f32, none, a + b)
+VECTOR(sub_f32, f32, f32, f32, none, a - b)
+VECTOR(mul_f32, f32, f32, f32, none, a * b)
+VECTOR(fma_f32, f32, f32, f32, f32, fmaf(a, b, c))
+VECTOR(mad_f32, f32, f32, f32, f32, multiply_add(a, b, c))
+VECTOR(add_f64, f64, f64, f64, none, a + b)
+VECTOR(mul_f64, f64, f64, f64, none, a * b)
+VECTOR(fma_f64, f64, f64, f64, f64, fma(a, b, c))
+VECTOR(fma_f16, f32, f32, f32, f32, round_to_odd((f64)a * b + c))
+BY_LANE(mad_f16, f32, f32, f32, f32, half_product(a, b) + c)
+/* Zero times anything is zero. */
+BY_LANE(mul_legacy, f32, f32, f32, none, a == 0 || b == 0 ? 0 : a * b)
+BY_LANE(fma_legacy, f32, f32, f32, f32, a == 0 || b == 0 ? c + 0 : fmaf(a, b, c))
+BY_LANE(mad_legacy, f32, f32, f32, f32, a == 0 || b == 0 ? multiply_add(0, 0, c) : multiply_add(a, b, c))
+BY_LANE(dot2, f32, u32, u32, f32, dot_halves(a, b, c))
+
+VECTOR(min_f32, f32, f32, f32, none, minimum_f32(a, b))
+VECTOR(max_f32, f32, f32, f32, none, maximum_f32(a, b))
+BY_LANE(min_f64, f64, f64, f64, none, minimum_f64(a, b))
+BY_LANE(max_f64, f64, f64, f64, none, maximum_f64(a, b))
+BY_LANE(min3_f32, f32, f32, f32, f32, minimum_f32(minimum_f32(a, b), c))
+BY_LANE(max3_f32, f32, f32, f32, f32, maximum_f32(maximum_f32(a, b), c))
+BY_LANE(minmax_f32, f32, f32, f32, f32, maximum_f32(minimum_f32(a, b), c))
+BY_LANE(maxmin_f32, f32, f32, f32, f32, minimum_f32(maximum_f32(a, b), c))
+BY_LANE(med3_f32, f32, f32, f32, f32, median(a, b, c))
+
+VECTOR(trunc_f32, f32, f32, none, none, truncf(a))
+VECTOR(floor_f32, f32, f32, none, none, floorf(a))
+BY_LANE(ceil_f32, f32, f32, none, none, ceilf(a))
+VECTOR(rndne_f32, f32, f32, none, none, rintf(a))
+BY_LANE(trunc_f64, f64, f64, none, none, trunc(a))
+BY_LANE(floor_f64, f64, f64, none, none, floor(a))
+BY_LANE(ceil_f64, f64, f64, none, none, ceil(a))
+BY_LANE(rndne_f64, f64, f64, none, none, rint(a))
+BY_LANE(fract_f16, f32, f32, none, none, fraction(a, 1 - 0x1p-11))
+BY_LANE(fract_f32, f32, f32, none, none, fraction(a, 1 - 0x1p-24))
+BY_LANE(fract_f64, f64, f64, none, none, fraction(a, 1 - 0x1p-53))
+
+BY_LANE(ldexp_f32, f32, f32, i32, none, ldexpf(a, b))
+BY_LANE(ldexp_f64, f64, f64, i32, none, ldexp(a, b))
+BY_LANE(mantissa_f32, f32, f32, none, none, mantissa_of(a))
+BY_LANE(mantissa_f64, f64, f64, none, none, mantissa_of(a))
+BY_LANE(exponent_f32, i32, f32, none, none, exponent_of(a))
+BY_LANE(exponent_f64, i32, f64, none, none, exponent_of(a))
+
+#define UNARY(name)                                                                                \
+    {"v_" #name "_f32", "f:f", name##_f32, 0, NULL},                                               \
+    {"v_" #name "_f16", "h:h", name##_f32, 0, NULL},                                               \
+    {"v_" #name "_f64", "d:d", name##_f64, 0, NULL}
+#define BINARY(name)                                                                               \
+    {"v_" #name "_f32", "f:ff", name##_f32, 0, NULL},                                              \
+    {"v_" #name "_f16", "h:hh", name##_f32, 0, NULL},                                              \
+    {"v_" #name "_f64", "d:dd", name##_f64, 0, NULL}
+#define THREE_WAY(name)                                                                            \
+    {"v_" #name "_f32", "f:fff", name##_f32, 0, NULL},                                             \
+    {"v_" #name "_f16", "h:hhh", name##_f32, KEEPS_HIGH, NULL}
+
+const struct meaning float_meanings[] = {
+    BINARY(add),
+    BINARY(mul),
+    {"v_sub_f32", "f:ff", sub_f32, 0, NULL},
+    {"v_sub_f16", "h:hh", sub_f32, 0, NULL},
+    {"v_subrev_f32", "f:ff", sub_f32, SWAPPED, NULL},
+    {"v_subrev_f16", "h:hh", sub_f32, SWAPPED, NULL},
+
+    {"v_fma_f32 v_fmaak_f32 v_fmamk_f32", "f:fff", fma_f32, 0, NULL},
+    {"v_fmac_f32", "f:fff", fma_f32, ACCUMULATES, NULL},
+    {"v_fma_f64", "d:ddd", fma_f64, 0, NULL},
+    {"v_fmac_f64", "d:ddd", fma_f64, ACCUMULATES, NULL},
+    {"v_fma_f16 v_fmaak_f16 v_fmamk_f16", "h:hhh", fma_f16, KEEPS_HIGH, NULL},
+    {"v_fma_legacy_f16", "h:hhh", fma_f16, 0, NULL},
+    {"v_fmac_f16", "h:hhh", fma_f16, ACCUMULATES, NULL},
+    {"v_fma_mix_f32", "f:fff", fma_f32, MIXED_WIDTHS, NULL},
+    {"v_fma_mixlo_f16", "h:fff", fma_f32, MIXED_WIDTHS | KEEPS_HIGH, NULL},
+    {"v_fma_mixhi_f16", "h:fff", fma_f32, MIXED_WIDTHS | WRITES_HIGH, NULL},
+    {"v_mad_f32 v_madak_f32 v_madmk_f32", "f:fff", mad_f32, 0, NULL},
+    {"v_mac_f32", "f:fff", mad_f32, ACCUMULATES, NULL},
+    {"v_mad_f16", "h:hhh", mad_f16, KEEPS_HIGH, NULL},
+    {"v_mad_legacy_f16 v_madak_f16 v_madmk_f16", "h:hhh", mad_f16, 0, NULL},
+    {"v_mac_f16", "h:hhh", mad_f16, ACCUMULATES, NULL},
+    {"v_mad_mix_f32", "f:fff", mad_f32, MIXED_WIDTHS, NULL},
+    {"v_mad_mixlo_f16", "h:fff", mad_f32, MIXED_WIDTHS | KEEPS_HIGH, NULL},
+    {"v_mad_mixhi_f16", "h:fff", mad_f32, MIXED_WIDTHS | WRITES_HIGH, NULL},
+    {"v_mul_legacy_f32 v_mul_dx9_zero_f32", "f:ff", mul_legacy, 0, NULL},
+    {"v_fma_legacy_f32 v_fma_dx9_zero_f32", "f:fff", fma_legacy, 0, NULL},
+    {"v_fmac_legacy_f32 v_fmac_dx9_zero_f32", "f:fff", fma_legacy, ACCUMULATES, NULL},
+    {"v_mad_legacy_f32", "f:fff", mad_legacy, 0, NULL},
+    {"v_dot2_f32_f16", "f:bbf", dot2, 0, NULL},
+    {"v_dot2c_f32_f16 v_dot2acc_f32_f16", "f:bbf", dot2, ACCUMULATES, NULL},
+
+    BINARY(min),
+    BINARY(max),
+    THREE_WAY(min3),
+    THREE_WAY(max3),
+    THREE_WAY(med3),
+    THREE_WAY(minmax),
+    THREE_WAY(maxmin),
+
+    UNARY(trunc),
+    UNARY(floor),
+    UNARY(ceil),
+    UNARY(rndne),
+    {"v_fract_f16", "h:h", fract_f16, 0, NULL},
+    {"v_fract_f32", "f:f", fract_f32, 0, NULL},
+    {"v_fract_f64", "d:d", fract_f64, 0, NULL},
+    {"v_ldexp_f16", "h:hs", ldexp_f32, 0, NULL},
+    {"v_ldexp_f32", "f:fb", ldexp_f32, 0, NULL},
+    {"v_ldexp_f64", "d:db", ldexp_f64, 0, NULL},
+    {"v_frexp_mant_f16", "h:h", mantissa_f32, 0, NULL},
+    {"v_frexp_mant_f32", "f:f", mantissa_f32, 0, NULL},
+    {"v_frexp_mant_f64", "d:d", mantissa_f64, 0, NULL},
+    {"v_frexp_exp_i16_f16", "s:h", exponent_f32, 0, NULL},
+    {"v_frexp_exp_i32_f32", "b:f", exponent_f32, 0, NULL},
+    {"v_frexp_exp_i32_f64", "b:d", exponent_f64, 0, NULL},
+    {0},
+};
+/* clang-format on */

@@ -1,0 +1,47 @@
+/* Listens to a few calls from HIP to the HSA runtime, each of which still runs. They tell what the
+ * driver's interface does not: the exact size of an allocation, that a doorbell was rung, and that
+ * a host thread is only waiting. */
+#include <hsa/hsa_ext_amd.h>
+
+#include "preload/preload.h"
+
+/* RTLD_NEXT would miss a runtime that was loaded by dlopen. */
+static void *runtime_definition(const char *name)
+{
+    return dlsym(dlopen("libhsa-runtime64.so.1", RTLD_LAZY | RTLD_NOLOAD), name);
+}
+
+#define RUNTIME(function) HIDDEN(runtime_definition, function)
+
+EXPORT hsa_status_t hsa_amd_memory_pool_allocate(hsa_amd_memory_pool_t memory_pool, size_t size,
+                                                 uint32_t flags, void **ptr)
+{
+    hsa_status_t status = RUNTIME(hsa_amd_memory_pool_allocate)(memory_pool, size, flags, ptr);
+    if (status == HSA_STATUS_SUCCESS)
+        core()->allocated(*ptr, size);
+    return status;
+}
+
+EXPORT hsa_status_t hsa_amd_memory_pool_free(void *ptr)
+{
+    return core()->freed(ptr, RUNTIME(hsa_amd_memory_pool_free));
+}
+
+EXPORT void hsa_signal_store_screlease(hsa_signal_t signal, hsa_signal_value_t value)
+{
+    RUNTIME(hsa_signal_store_screlease)(signal, value);
+    core()->doorbell_rung();
+}
+
+/* The runtime would spin on a core that the simulated GPU needs. Its timeouts count ticks of the
+ * system clock, which our driver runs at 1 GHz. */
+EXPORT hsa_signal_value_t hsa_signal_wait_scacquire(hsa_signal_t signal,
+                                                    hsa_signal_condition_t condition,
+                                                    hsa_signal_value_t compare_value,
+                                                    uint64_t timeout_hint,
+                                                    hsa_wait_state_t wait_state_hint)
+{
+    uint64_t left = core()->await_signal(signal, condition, compare_value, timeout_hint);
+    return RUNTIME(hsa_signal_wait_scacquire)(signal, condition, compare_value, left,
+                                              wait_state_hint);
+}

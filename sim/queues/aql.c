@@ -1,0 +1,156 @@
+/* Compute queues, which carry the packets of the HSA Architected Queuing Language. */
+#include "check/report.h"
+#include "common/clock.h"
+#include "common/util.h"
+#include "driver/memory.h"
+#include "isa/code.h"
+#include "queues/dispatch.h"
+#include "queues/signal.h"
+
+enum {
+    AMD_FORMAT_PM4 = 1,
+    AMD_FORMAT_BARRIER_VALUE = 2,
+    PM4_TYPE_3 = 3,
+};
+
+/* hsa_amd_barrier_value_packet_t, which older headers lack. */
+struct barrier_value {
+    uint16_t header;
+    uint8_t format, reserved[5];
+    hsa_signal_t signal;
+    int64_t value, mask;
+    uint32_t condition;
+};
+
+union packet {
+    uint32_t first_word;
+    hsa_kernel_dispatch_packet_t dispatch;
+    hsa_barrier_and_packet_t barrier; /* barrier-OR has the same layout */
+    struct barrier_value vendor;
+};
+
+static bool attach(struct queue *queue, const struct kfd_ioctl_create_queue_args *args)
+{
+    queue->descriptor_address =
+        args->read_pointer_address - offsetof(amd_queue_t, read_dispatch_id);
+    const amd_queue_t *descriptor =
+        memory_reach(queue->gpu, queue->descriptor_address, sizeof *descriptor, false);
+    if (!descriptor)
+        return false;
+    /* Not ring_size, which on gfx8 counts a second mapping of the same ring. */
+    queue->ring_bytes = descriptor->hsa_queue.size * sizeof(union packet);
+    queue->ring_address = args->ring_base_address;
+    queue->ring = memory_reach(queue->gpu, queue->ring_address, queue->ring_bytes, false);
+    return queue->ring && queue->ring_bytes;
+}
+
+static union packet *slot_of(const struct queue *queue, uint64_t index)
+{
+    return (union packet *)(queue->ring + index * sizeof(union packet) % queue->ring_bytes);
+}
+
+static unsigned type_of(uint32_t first_word)
+{
+    return bit_field(first_word, HSA_PACKET_HEADER_TYPE, HSA_PACKET_HEADER_WIDTH_TYPE);
+}
+
+static bool has_packet(const struct queue *queue)
+{
+    uint64_t index = *queue->read_index;
+    return index < *queue->write_index &&
+           type_of(__atomic_load_n(&slot_of(queue, index)->first_word, __ATOMIC_ACQUIRE)) !=
+               HSA_PACKET_TYPE_INVALID;
+}
+
+struct barrier {
+    const amd_signal_t *signals[5];
+    bool needs_all;
+    int64_t mask, value;
+    hsa_signal_condition_t condition;
+};
+
+static bool barrier_is_open(const void *context)
+{
+    const struct barrier *barrier = context;
+    unsigned present = 0, met = 0;
+    for (size_t i = 0; i < LENGTH(barrier->signals); i++) {
+        if (barrier->signals[i]) {
+            present++;
+            met += signal_meets(barrier->signals[i], barrier->mask, barrier->condition,
+                                barrier->value);
+        }
+    }
+    return met == present || (met > 0 && !barrier->needs_all);
+}
+
+static void run_barrier(struct queue *queue, const hsa_barrier_and_packet_t *packet, bool needs_all)
+{
+    struct barrier barrier = {
+        .needs_all = needs_all, .mask = -1, .condition = HSA_SIGNAL_CONDITION_EQ};
+    for (size_t i = 0; i < LENGTH(barrier.signals); i++)
+        barrier.signals[i] = signal_reach(queue, packet->dep_signal[i]);
+    signals_await(queue, barrier_is_open, &barrier);
+}
+
+static void run_barrier_value(struct queue *queue, const struct barrier_value *packet)
+{
+    struct barrier barrier = {.signals = {signal_reach(queue, packet->signal)},
+                              .mask = packet->mask,
+                              .value = packet->value,
+                              .condition = packet->condition};
+    signals_await(queue, barrier_is_open, &barrier);
+}
+
+/* The runtime sends PM4 commands to empty the instruction caches after it has loaded code. On gfx8
+ * they fill the slot themselves, with zeros where other packets name a signal. */
+static void run_vendor_packet(struct queue *queue, const union packet *packet)
+{
+    if (packet->vendor.format == AMD_FORMAT_PM4 || packet->first_word >> 30 == PM4_TYPE_3)
+        code_invalidate(queue->gpu);
+    else if (packet->vendor.format == AMD_FORMAT_BARRIER_VALUE)
+        run_barrier_value(queue, &packet->vendor);
+    else
+        stop(CANNOT_SIMULATE, NULL, "damaged packet: unknown vendor format %u",
+             packet->vendor.format);
+}
+
+static void execute(struct queue *queue, const union packet *packet, uint64_t index)
+{
+    unsigned type = type_of(packet->first_word);
+    switch (type) {
+    case HSA_PACKET_TYPE_KERNEL_DISPATCH:
+        dispatch_run(queue, &packet->dispatch, index);
+        break;
+    case HSA_PACKET_TYPE_BARRIER_AND:
+    case HSA_PACKET_TYPE_BARRIER_OR:
+        run_barrier(queue, &packet->barrier, type == HSA_PACKET_TYPE_BARRIER_AND);
+        break;
+    case HSA_PACKET_TYPE_VENDOR_SPECIFIC:
+        run_vendor_packet(queue, packet);
+        break;
+    default:
+        stop(CANNOT_SIMULATE, NULL, "damaged packet: unknown type %u", type);
+    }
+}
+
+static void run_packet(struct queue *queue)
+{
+    uint64_t index = *queue->read_index;
+    union packet *slot = slot_of(queue, index), packet = *slot;
+    amd_signal_t *done = signal_reach(queue, packet.dispatch.completion_signal);
+
+    uint64_t start = done ? clock_gpu_ticks() : 0;
+    execute(queue, &packet, index);
+    if (queue->closing)
+        return;
+
+    __atomic_store_n(&slot->dispatch.header, HSA_PACKET_TYPE_INVALID, __ATOMIC_RELEASE);
+    *queue->read_index = index + 1;
+    if (done) {
+        done->start_ts = start;
+        done->end_ts = clock_gpu_ticks();
+        signal_complete(done);
+    }
+}
+
+const struct queue_type aql_queue = {attach, has_packet, run_packet};

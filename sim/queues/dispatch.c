@@ -1,0 +1,129 @@
+/* Reads a dispatch packet and its kernel descriptor, as in LLVM's "User Guide for AMDGPU Backend",
+ * section "Initial Kernel Execution State". */
+#include "queues/dispatch.h"
+
+#include "check/report.h"
+#include "check/stats.h"
+#include "isa/code.h"
+
+enum {
+    MAX_PRIVATE_BYTES = 256 * 1024,
+    SHARED_GRANULE = 512,
+    PRIVATE_GRANULE = 16,
+};
+
+struct kernel_descriptor {
+    uint32_t sizes[4];
+    int64_t entry_offset;
+    uint32_t reserved[6];
+    uint32_t rsrc1, rsrc2;
+    uint16_t properties;
+};
+
+enum {
+    PROPERTY_WAVE32 = 10,
+    RSRC1_FLOAT_MODE = 12,
+    RSRC2_USER_SGPR_COUNT = 1,
+    RSRC2_GROUP_ID = 7,
+    RSRC2_GROUP_INFO = 10,
+    RSRC2_THREAD_ID_DIMENSIONS = 11,
+};
+
+static void read_shape(struct dispatch *dispatch, const hsa_kernel_dispatch_packet_t *packet)
+{
+    const uint32_t grid[] = {packet->grid_size_x, packet->grid_size_y, packet->grid_size_z};
+    const uint32_t size[] = {packet->workgroup_size_x, packet->workgroup_size_y,
+                             packet->workgroup_size_z};
+    uint64_t threads = (uint64_t)size[0] * size[1] * size[2];
+    if (threads == 0 || threads > MAX_GROUP_THREADS)
+        stop(CANNOT_SIMULATE, NULL, "damaged packet: a block of %u x %u x %u threads", size[0],
+             size[1], size[2]);
+
+    dispatch->groups = 1;
+    for (int i = 0; i < 3; i++) {
+        dispatch->grid[i] = grid[i];
+        dispatch->group_size[i] = size[i];
+        dispatch->group_counts[i] = (uint32_t)howmany((uint64_t)grid[i], size[i]);
+        if (__builtin_mul_overflow(dispatch->groups, dispatch->group_counts[i],
+                                   &dispatch->groups) ||
+            dispatch->groups > INT64_MAX)
+            stop(CANNOT_SIMULATE, NULL, "damaged packet: a grid of %u x %u x %u threads", grid[0],
+                 grid[1], grid[2]);
+    }
+}
+
+static void read_sizes(struct kernel *kernel, const hsa_kernel_dispatch_packet_t *packet)
+{
+    if (packet->group_segment_size > MAX_SHARED_BYTES)
+        stop(CANNOT_SIMULATE, NULL, "a launch asks for %u bytes of shared memory, of at most %d",
+             packet->group_segment_size, MAX_SHARED_BYTES);
+    if (packet->private_segment_size > MAX_PRIVATE_BYTES)
+        stop(CANNOT_SIMULATE, NULL, "a launch asks for %u bytes of private memory, of at most %d",
+             packet->private_segment_size, MAX_PRIVATE_BYTES);
+    /* The hardware allocates in granules, and a small overrun goes unpunished. */
+    kernel->shared_bytes = roundup(packet->group_segment_size, machine.check ? 1 : SHARED_GRANULE);
+    kernel->private_bytes = roundup(packet->private_segment_size, PRIVATE_GRANULE);
+}
+
+static void lay_out_user_sgprs(struct dispatch *dispatch, uint16_t properties,
+                               const hsa_kernel_dispatch_packet_t *packet, uint64_t index)
+{
+    const struct queue *queue = dispatch->queue;
+    const struct {
+        unsigned words;
+        uint64_t value[2];
+    } inputs[] = {
+        {4, {PRIVATE_BUFFER_DESCRIPTOR}},
+        {2, {queue->ring_address + index * sizeof *packet % queue->ring_bytes}},
+        {2, {queue->descriptor_address}},
+        {2, {(uintptr_t)packet->kernarg_address}},
+        {2, {index}},
+        {2, {0}}, /* flat scratch: each wave's private memory starts at 0 */
+        {1, {packet->private_segment_size}},
+    };
+    uint32_t *next = dispatch->user_sgprs;
+    for (unsigned i = 0; i < LENGTH(inputs); i++)
+        if (bit_field(properties, i, 1))
+            next = mempcpy(next, inputs[i].value, inputs[i].words * sizeof *next);
+}
+
+/* The wave's scratch offset comes last, and is 0 like every other register not set here. */
+static void lay_out_system_registers(struct dispatch *dispatch, uint32_t rsrc2)
+{
+    int next = (int)bit_field(rsrc2, RSRC2_USER_SGPR_COUNT, 5);
+    for (unsigned i = 0; i < 3; i++)
+        dispatch->group_id_sgpr[i] = bit_field(rsrc2, RSRC2_GROUP_ID + i, 1) ? next++ : -1;
+    dispatch->group_info_sgpr = bit_field(rsrc2, RSRC2_GROUP_INFO, 1) ? next : -1;
+    dispatch->thread_id_dimensions = MIN(bit_field(rsrc2, RSRC2_THREAD_ID_DIMENSIONS, 2) + 1, 3);
+}
+
+void dispatch_run(const struct queue *queue, const hsa_kernel_dispatch_packet_t *packet,
+                  uint64_t index)
+{
+    const struct gpu *gpu = queue->gpu;
+    if (!target_runs(&gpu->target))
+        stop(CANNOT_SIMULATE, NULL, "cannot run code for %s; see 'hip-sim --list-gpus'",
+             gpu->target.name);
+
+    const struct kernel_descriptor *descriptor =
+        queue_reach(queue, packet->kernel_object, sizeof *descriptor, 8, "kernel descriptor");
+    bool wave32 = gpu->target.major >= 10 && bit_field(descriptor->properties, PROPERTY_WAVE32, 1);
+    struct dispatch dispatch = {
+        .queue = queue,
+        .kernel = {.gpu = gpu,
+                   .entry = packet->kernel_object + (uint64_t)descriptor->entry_offset,
+                   .lanes = wave32 ? 32 : 64},
+        .mode = bit_field(descriptor->rsrc1, RSRC1_FLOAT_MODE, 8) | (wave32 ? MODE_WAVE32 : 0),
+    };
+    struct kernel *kernel = &dispatch.kernel;
+    read_shape(&dispatch, packet);
+    read_sizes(kernel, packet);
+    lay_out_user_sgprs(&dispatch, descriptor->properties, packet, index);
+    lay_out_system_registers(&dispatch, descriptor->rsrc2);
+
+    kernel->code = code_acquire(gpu);
+    kernel->stats = machine.stats ? stats_launch(kernel) : NULL;
+    dispatch.entry = code_find(kernel->code, kernel->entry, dispatch.mode);
+    scheduler_run(&dispatch);
+    code_release(kernel->code);
+}

@@ -1,0 +1,37 @@
+/* A kernel launch, from its packet to its last workgroup. */
+#ifndef SIM_DISPATCH_H
+#define SIM_DISPATCH_H
+
+#include <hsa/hsa.h>
+
+#include "isa/wave.h"
+#include "queues/queue.h"
+
+struct dispatch {
+    const struct queue *queue;
+    struct kernel kernel;
+    const struct step *entry;
+    uint32_t grid[3], group_size[3], group_counts[3];
+    uint64_t groups;
+
+    /* The registers that every wave starts with. */
+    uint32_t mode;
+    uint32_t user_sgprs[32];
+    int group_id_sgpr[3], group_info_sgpr; /* negative if not wanted */
+    unsigned thread_id_dimensions;
+
+    /* Shared by the threads that run it. */
+    uint64_t batch;
+    _Alignas(64) _Atomic uint64_t next_group;
+    _Alignas(64) atomic_uint helpers;
+    bool wants_help;
+    struct dispatch *next_wanting_help;
+};
+
+void dispatch_run(const struct queue *queue, const hsa_kernel_dispatch_packet_t *packet,
+                  uint64_t index);
+
+/* Runs all workgroups, on this thread and, if that takes a while, on the other cores. */
+void scheduler_run(struct dispatch *dispatch);
+
+#endif

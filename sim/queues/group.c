@@ -1,0 +1,198 @@
+#include "queues/group.h"
+
+#include <stdlib.h>
+
+#include "check/report.h"
+#include "check/shared.h"
+#include "isa/step.h"
+
+/* Not cleared: most of a wave's registers are never touched, and so take no memory. */
+static void *allocate_aligned(size_t size, size_t cleared)
+{
+    return memset(must(aligned_alloc(64, size)), 0, cleared);
+}
+
+static struct group *take_group(struct worker *worker)
+{
+    struct group *group = worker->spare_groups;
+    if (!group)
+        return allocate_aligned(sizeof *group, offsetof(struct group, thread_ids));
+    worker->spare_groups = group->next;
+    return group;
+}
+
+static struct wave *take_wave(struct worker *worker)
+{
+    struct wave *wave = worker->spare_waves;
+    if (!wave)
+        return allocate_aligned(sizeof *wave, offsetof(struct wave, temporary));
+    worker->spare_waves = wave->next_spare;
+    return wave;
+}
+
+static void put_wave(struct worker *worker, struct wave *wave)
+{
+    wave->next_spare = worker->spare_waves;
+    worker->spare_waves = wave;
+}
+
+void group_end(struct group *group)
+{
+    for (unsigned i = 0; i < group->live; i++)
+        put_wave(group->worker, group->waves[i]);
+    group->next = group->worker->spare_groups;
+    group->worker->spare_groups = group;
+}
+
+void worker_clear(struct worker *worker)
+{
+    while (worker->spare_groups)
+        free(take_group(worker));
+    while (worker->spare_waves) {
+        struct wave *wave = take_wave(worker);
+        free(wave->private_memory);
+        free(wave);
+    }
+}
+
+static bool packs_thread_ids(const struct target *target)
+{
+    return target->major >= 11 || target_is_cdna2_or_later(target);
+}
+
+static void number_threads(struct group *group, bool packed)
+{
+    unsigned thread = 0;
+    for (uint32_t z = 0; z < group->size[2]; z++) {
+        for (uint32_t y = 0; y < group->size[1]; y++) {
+            for (uint32_t x = 0; x < group->size[0]; x++, thread++) {
+                group->thread_ids[0][thread] = packed ? x | y << 10 | z << 20 : x;
+                group->thread_ids[1][thread] = y;
+                group->thread_ids[2][thread] = z;
+            }
+        }
+    }
+    group->threads = thread;
+    group->ids_packed = packed;
+}
+
+/* The last group along each axis may be smaller than the others. */
+static void place_in_grid(struct group *group, const struct dispatch *dispatch, uint64_t index)
+{
+    bool packed = packs_thread_ids(&dispatch->kernel.gpu->target);
+    bool same_shape = packed == group->ids_packed;
+    for (int i = 0; i < 3; i++) {
+        uint32_t count = dispatch->group_counts[i], full = dispatch->group_size[i];
+        group->id[i] = (uint32_t)(index < count ? index : index % count);
+        index = index < count ? 0 : index / count;
+        uint32_t size = MIN(full, dispatch->grid[i] - group->id[i] * full);
+        same_shape = same_shape && size == group->size[i];
+        group->size[i] = size;
+    }
+    if (!same_shape)
+        number_threads(group, packed);
+}
+
+struct group *group_start(struct worker *worker, const struct dispatch *dispatch, uint64_t index)
+{
+    struct group *group = take_group(worker);
+    group->worker = worker;
+    group->kernel = &dispatch->kernel;
+    place_in_grid(group, dispatch, index);
+    group->wave_count = howmany(group->threads, dispatch->kernel.lanes);
+    group->started = group->live = 0;
+    if (machine.check)
+        shared_check_start(group);
+    return group;
+}
+
+static void provide_private_memory(struct wave *wave, uint32_t bytes_per_lane)
+{
+    if (wave->private_capacity < bytes_per_lane) {
+        free(wave->private_memory);
+        wave->private_memory = must(calloc(bytes_per_lane, MAX_LANES));
+        wave->private_capacity = bytes_per_lane;
+    }
+}
+
+static void set_scalar_registers(struct wave *wave, const struct dispatch *dispatch)
+{
+    const struct group *group = wave->group;
+    memcpy(wave->s, dispatch->user_sgprs, sizeof dispatch->user_sgprs);
+    for (int i = 0; i < 3; i++)
+        if (dispatch->group_id_sgpr[i] >= 0)
+            wave->s[dispatch->group_id_sgpr[i]] = group->id[i];
+    if (dispatch->group_info_sgpr >= 0)
+        wave->s[dispatch->group_info_sgpr] = (uint32_t)(wave->index == 0) << 31 | group->wave_count;
+
+    unsigned threads = MIN(group->threads - wave->index * wave->lanes, wave->lanes);
+    uint64_t exec = UINT64_MAX >> (MAX_LANES - threads);
+    memcpy(&wave->s[SLOT_EXEC], &exec, sizeof exec);
+    wave->s[SLOT_MODE] = dispatch->mode;
+}
+
+VECTORISED static struct wave *start_wave(struct group *group, const struct dispatch *dispatch)
+{
+    struct wave *wave = take_wave(group->worker);
+    wave->group = group;
+    wave->worker = group->worker;
+    wave->index = group->started++;
+    wave->lanes = dispatch->kernel.lanes;
+    wave->resume = dispatch->entry;
+    wave->state = WAVE_READY;
+    wave->turn_left = TURN_LENGTH;
+    wave->polls = wave->awaits_host = false;
+    provide_private_memory(wave, dispatch->kernel.private_bytes);
+    set_scalar_registers(wave, dispatch);
+
+    unsigned rows = group->ids_packed ? 1 : dispatch->thread_id_dimensions;
+    for (unsigned i = 0; i < rows; i++)
+        for (unsigned lane = 0; lane < wave->lanes; lane += HALF_WAVE)
+            copy_half(&wave->v[i][lane], &group->thread_ids[i][wave->index * wave->lanes + lane]);
+    return wave;
+}
+
+static void run_wave(struct wave *wave)
+{
+    for (const struct step *step = wave->resume; step;)
+        step = step->run(wave, step);
+}
+
+/* Gives each wave one turn. A wave starts only when its turn comes, so in a kernel without
+ * barriers all of them use the same registers, which stay in the host's cache. */
+static void run_round(struct group *group, const struct dispatch *dispatch, unsigned *states)
+{
+    unsigned waiting = group->live, kept = 0;
+    for (unsigned i = 0; i < waiting || group->started < group->wave_count; i++) {
+        struct wave *wave = i < waiting ? group->waves[i] : start_wave(group, dispatch);
+        if (wave->state != WAVE_AT_BARRIER)
+            run_wave(wave);
+        *states |= 1U << wave->state;
+        if (wave->state == WAVE_ENDED)
+            put_wave(group->worker, wave);
+        else
+            group->waves[kept++] = wave;
+    }
+    group->live = kept;
+}
+
+enum progress group_run(struct group *group, const struct dispatch *dispatch)
+{
+    worker_drop_stale_windows(group->worker);
+    for (;;) {
+        unsigned states = 0;
+        run_round(group, dispatch, &states);
+        if (group->live == 0)
+            return GROUP_FINISHED;
+        if (states & 1U << WAVE_READY)
+            return GROUP_BUSY;
+        if (states & 1U << WAVE_POLLING)
+            return GROUP_WAITING;
+
+        /* A barrier does not wait for waves that have ended. */
+        for (unsigned i = 0; i < group->live; i++)
+            group->waves[i]->state = WAVE_READY;
+        if (machine.check)
+            shared_check_barrier(group);
+    }
+}

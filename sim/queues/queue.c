@@ -1,0 +1,128 @@
+#include "queues/queue.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+#include "check/report.h"
+#include "common/util.h"
+#include "driver/memory.h"
+
+enum {
+    MAX_QUEUES = 1024,
+    DOORBELL_BYTES = 8,
+};
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct queue *queues[MAX_QUEUES];
+static uint32_t ids_used;
+
+static bool needs_attention(const void *context)
+{
+    const struct queue *queue = context;
+    return queue->closing || queue->type->has_packet(queue);
+}
+
+static void *serve(void *context)
+{
+    struct queue *queue = context;
+    while (bell_wait(&queue->bell, needs_attention, queue, UINT64_MAX) && !queue->closing) {
+        memory_hold();
+        queue->type->run_packet(queue);
+        memory_release();
+    }
+    return NULL;
+}
+
+/* Queues watch their write index, so doorbells only need somewhere to land. The thunk splits this
+ * offset before it knows the size of the page, and keeps only the upper 32 bits as the page's. */
+static uint64_t doorbell_page(void)
+{
+    static uint64_t offset;
+    if (!offset)
+        offset = memory_reserve(MAX_QUEUES * DOORBELL_BYTES, UINT64_C(1) << 32);
+    return offset;
+}
+
+static const struct queue_type *type_of(uint32_t kfd_type)
+{
+    if (kfd_type == KFD_IOC_QUEUE_TYPE_COMPUTE_AQL)
+        return &aql_queue;
+    return kfd_type == KFD_IOC_QUEUE_TYPE_SDMA ? &sdma_queue : NULL;
+}
+
+static bool attach(struct queue *queue, const struct kfd_ioctl_create_queue_args *args)
+{
+    queue->gpu = machine_find_gpu(args->gpu_id);
+    queue->type = type_of(args->queue_type);
+    if (!queue->gpu || !queue->type)
+        return false;
+    queue->read_index = memory_reach(queue->gpu, args->read_pointer_address, 8, true);
+    queue->write_index = memory_reach(queue->gpu, args->write_pointer_address, 8, false);
+    return queue->read_index && queue->write_index && queue->type->attach(queue, args);
+}
+
+static int start(struct queue *queue, struct kfd_ioctl_create_queue_args *args)
+{
+    uint32_t id = 0;
+    while (id < MAX_QUEUES && queues[id])
+        id++;
+    if (id == MAX_QUEUES || !doorbell_page())
+        return ENOMEM;
+    ids_used = MAX(ids_used, id + 1);
+    queues[id] = queue;
+    queue->thread = thread_start(serve, queue);
+    args->queue_id = id;
+    /* Before gfx9 the thunk adds the slot's offset itself. */
+    args->doorbell_offset =
+        doorbell_page() + (queue->gpu->target.major >= 9 ? id * DOORBELL_BYTES : 0);
+    return 0;
+}
+
+int queue_create(struct kfd_ioctl_create_queue_args *args)
+{
+    struct queue *queue = must(calloc(1, sizeof *queue));
+    pthread_mutex_lock(&lock);
+    int failure = attach(queue, args) ? start(queue, args) : EINVAL;
+    pthread_mutex_unlock(&lock);
+    if (failure)
+        free(queue);
+    return failure;
+}
+
+int queue_destroy(uint32_t id)
+{
+    if (id >= MAX_QUEUES)
+        return EINVAL;
+    pthread_mutex_lock(&lock);
+    struct queue *queue = queues[id];
+    queues[id] = NULL;
+    pthread_mutex_unlock(&lock);
+    if (!queue)
+        return EINVAL;
+
+    queue->closing = true;
+    bell_ring(&queue->bell);
+    pthread_join(queue->thread, NULL);
+    free(queue);
+    return 0;
+}
+
+void queues_wake(void)
+{
+    pthread_mutex_lock(&lock);
+    atomic_thread_fence(memory_order_seq_cst);
+    for (uint32_t id = 0; id < ids_used; id++)
+        if (queues[id] && queues[id]->bell.sleepers && needs_attention(queues[id]))
+            bell_ring(&queues[id]->bell);
+    pthread_mutex_unlock(&lock);
+}
+
+void *queue_reach(const struct queue *queue, uint64_t address, uint64_t size, size_t alignment,
+                  const char *what)
+{
+    void *host = address % alignment ? NULL : memory_reach(queue->gpu, address, size, false);
+    if (!host)
+        stop(CANNOT_SIMULATE, NULL, "damaged packet: there is no %s at %#jx", what,
+             (uintmax_t)address);
+    return host;
+}

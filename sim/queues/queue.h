@@ -1,0 +1,43 @@
+/* Queues wait on one another, so each has a thread of its own. */
+#ifndef SIM_QUEUE_H
+#define SIM_QUEUE_H
+
+#include <linux/kfd_ioctl.h>
+
+#include "driver/machine.h"
+#include "queues/thread.h"
+
+struct queue;
+
+struct queue_type {
+    /* Finds the ring. Returns false if the arguments make no sense. */
+    bool (*attach)(struct queue *queue, const struct kfd_ioctl_create_queue_args *args);
+    bool (*has_packet)(const struct queue *queue);
+    void (*run_packet)(struct queue *queue);
+};
+
+extern const struct queue_type aql_queue, sdma_queue;
+
+struct queue {
+    const struct queue_type *type;
+    const struct gpu *gpu;
+    uint8_t *ring;
+    uint64_t ring_address, ring_bytes;
+    _Atomic uint64_t *read_index, *write_index;
+    uint64_t descriptor_address; /* of an AQL queue's amd_queue_t */
+    atomic_bool closing;
+    struct bell bell;
+    pthread_t thread;
+};
+
+int queue_create(struct kfd_ioctl_create_queue_args *args);
+int queue_destroy(uint32_t id);
+
+/* Wakes each sleeping queue that has work. */
+void queues_wake(void);
+
+/* Translates an address that a packet names, or stops the program. */
+void *queue_reach(const struct queue *queue, uint64_t address, uint64_t size, size_t alignment,
+                  const char *what);
+
+#endif

@@ -1,0 +1,161 @@
+/* Copy queues: the packets of the system DMA engine from gfx9 on. The indexes count bytes. */
+#include "check/bounds.h"
+#include "check/report.h"
+#include "common/clock.h"
+#include "common/util.h"
+#include "driver/events.h"
+#include "driver/memory.h"
+#include "queues/signal.h"
+
+enum {
+    LONGEST_PACKET = 13,
+    ATOMIC_ADD_64 = 47,
+    POLL_EQUAL = 3,
+};
+
+static uint64_t address_at(const uint32_t *words)
+{
+    return join_words(words[0], words[1]);
+}
+
+/* As much of a range as one buffer holds. */
+static uint8_t *reach_part(const struct queue *queue, uint64_t address, uint64_t *size, bool write)
+{
+    struct window window;
+    if (!memory_window(queue->gpu, address, &window) || (write && !window.writable))
+        bounds_report(queue->gpu, NULL, write ? "copy's write" : "copy's read", address, *size);
+    *size = MIN(*size, window.start + window.size - address);
+    return window.host + (address - window.start);
+}
+
+static void copy(const struct queue *queue, uint64_t to, uint64_t from, uint64_t size)
+{
+    for (uint64_t done = 0, part; done < size; done += part) {
+        part = size - done;
+        const uint8_t *source = reach_part(queue, from + done, &part, false);
+        uint8_t *destination = reach_part(queue, to + done, &part, true);
+        memmove(destination, source, part);
+    }
+}
+
+static void copy_linear(const struct queue *queue, const uint32_t *words)
+{
+    copy(queue, address_at(words + 5), address_at(words + 3), bit_field(words[1], 0, 30) + 1);
+}
+
+/* One side of a rectangle copy: an address, an origin and two pitches, all in elements. */
+static uint64_t row_address(const uint32_t *side, unsigned element_shift, uint64_t y, uint64_t z)
+{
+    uint64_t pitch = bit_field(side[3], 13, 19) + 1, slice = bit_field(side[4], 0, 28) + 1;
+    uint64_t element = bit_field(side[2], 0, 14) + (bit_field(side[2], 16, 14) + y) * pitch +
+                       (bit_field(side[3], 0, 11) + z) * slice;
+    return address_at(side) + (element << element_shift);
+}
+
+static void copy_rectangle(const struct queue *queue, const uint32_t *words)
+{
+    unsigned shift = bit_field(words[0], 29, 3);
+    uint64_t row_bytes = (bit_field(words[11], 0, 14) + UINT64_C(1)) << shift;
+    for (uint64_t z = 0; z <= bit_field(words[12], 0, 11); z++)
+        for (uint64_t y = 0; y <= bit_field(words[11], 16, 14); y++)
+            copy(queue, row_address(words + 6, shift, y, z), row_address(words + 1, shift, y, z),
+                 row_bytes);
+}
+
+static void fence(const struct queue *queue, const uint32_t *words)
+{
+    _Atomic uint32_t *word = queue_reach(queue, address_at(words + 1), 4, 4, "fence");
+    *word = words[3];
+    signals_changed();
+}
+
+static void interrupt(const struct queue *queue, const uint32_t *words)
+{
+    (void)queue, (void)words;
+    events_interrupt();
+}
+
+struct poll {
+    const _Atomic uint32_t *word;
+    uint32_t value, mask;
+};
+
+static bool poll_is_met(const void *context)
+{
+    const struct poll *poll = context;
+    return (*poll->word & poll->mask) == poll->value;
+}
+
+static void poll_memory(const struct queue *queue, const uint32_t *words)
+{
+    /* Polling a register instead flushes the host's write cache. */
+    if (!bit_field(words[0], 31, 1))
+        return;
+    if (bit_field(words[0], 28, 3) != POLL_EQUAL)
+        stop(CANNOT_SIMULATE, NULL, "unknown comparison in copy packet %#x", words[0]);
+    struct poll poll = {queue_reach(queue, address_at(words + 1), 4, 4, "signal"), words[3],
+                        words[4]};
+    signals_await(queue, poll_is_met, &poll);
+}
+
+static void add(const struct queue *queue, const uint32_t *words)
+{
+    if (bit_field(words[0], 25, 7) != ATOMIC_ADD_64)
+        stop(CANNOT_SIMULATE, NULL, "unknown atomic in copy packet %#x", words[0]);
+    _Atomic uint64_t *value = queue_reach(queue, address_at(words + 1), 8, 8, "signal");
+    *value += address_at(words + 3);
+    signals_changed();
+}
+
+static void stamp(const struct queue *queue, const uint32_t *words)
+{
+    uint64_t *time = queue_reach(queue, address_at(words + 1), 8, 8, "time stamp");
+    *time = clock_gpu_ticks();
+}
+
+static const struct packet_type {
+    uint16_t opcode; /* with the sub-opcode in the high byte */
+    unsigned words;
+    void (*run)(const struct queue *queue, const uint32_t *words);
+} packet_types[] = {
+    {0x0000, 1, NULL}, /* padding */
+    {0x0001, 7, copy_linear}, {0x0401, 13, copy_rectangle},
+    {0x0005, 4, fence},       {0x0006, 2, interrupt},
+    {0x0008, 6, poll_memory}, {0x000a, 8, add},
+    {0x020d, 3, stamp},       {0x0111, 5, NULL}, /* cache control */
+};
+
+static bool attach(struct queue *queue, const struct kfd_ioctl_create_queue_args *args)
+{
+    queue->ring_bytes = args->ring_size;
+    queue->ring = memory_reach(queue->gpu, args->ring_base_address, queue->ring_bytes, false);
+    /* Refused a copy queue, as on gfx8, the runtime copies with a kernel. */
+    return queue->ring && queue->ring_bytes && queue->ring_bytes % 4 == 0 &&
+           queue->gpu->target.major >= 9;
+}
+
+static bool has_packet(const struct queue *queue)
+{
+    return *queue->read_index < *queue->write_index;
+}
+
+static void run_packet(struct queue *queue)
+{
+    uint32_t words[LONGEST_PACKET];
+    uint64_t start = *queue->read_index & ~UINT64_C(3);
+    for (size_t i = 0; i < LENGTH(words); i++)
+        memcpy(&words[i], queue->ring + (start + 4 * i) % queue->ring_bytes, 4);
+
+    for (size_t i = 0; i < LENGTH(packet_types); i++) {
+        const struct packet_type *type = &packet_types[i];
+        if (type->opcode == (uint16_t)words[0]) {
+            if (type->run)
+                type->run(queue, words);
+            *queue->read_index = start + 4 * type->words;
+            return;
+        }
+    }
+    stop(CANNOT_SIMULATE, NULL, "damaged packet: unknown copy packet %#x", words[0]);
+}
+
+const struct queue_type sdma_queue = {attach, has_packet, run_packet};
