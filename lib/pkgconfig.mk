@@ -9,7 +9,7 @@ parenthesis = (
 pc_cflags = -I$${includedir} $(HIP_CPPFLAGS)
 ## Programs must find the shared library at run time without LD_LIBRARY_PATH.
 pc_rpath = $(if $(filter /lib% /usr/lib%,$(libdir)),,-Wl$(comma)-rpath$(comma)$${libdir})
-pc_public_functions = $(sort $(shell sed -n 's/^[a-z].*[ *]\(hips_[a-z_]*\)$(parenthesis).*/\1/p' \
+pc_public_functions = $(sort $(shell sed -n 's/^[a-z].*[ *]\(hips_[a-z0-9_]*\)$(parenthesis).*/\1/p' \
 	$(srcdir)/lib/include/hip-samples/hip-samples.h))
 
 ## $(call pc_keep,LIBRARIES): --as-needed would drop a library that precedes its users.
@@ -39,7 +39,7 @@ pc_device_libs = $(HIP_TOOL_FLAGS) $(HIP_RDC_LDFLAGS) \
 endif
 
 $(pkgconfig_DATA): %: %.in FORCE
-	$(AM_V_at)$(call substitute,prefix exec_prefix libdir includedir pkgdatadir VERSION \
+	$(AM_V_at)$(call substitute,prefix exec_prefix libdir includedir aclocaldir pkgdatadir VERSION \
 	hip_platform HIP_OFFLOAD_ARCH HIP_RDC_FLAGS \
 	pc_hipcc pc_cflags pc_host_libs pc_static_libs pc_device_libs) $< >$@.tmp && \
 	if cmp -s $@.tmp $@; then rm $@.tmp; else mv $@.tmp $@; fi

@@ -1,0 +1,1 @@
+../one-line/transpose.c

@@ -1,0 +1,8 @@
+#include "use-device.h"
+
+int main(void)
+{
+    use_device_archive();
+    puts("PASSED!");
+    return 0;
+}
