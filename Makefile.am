@@ -31,7 +31,7 @@ plain_hip_objects =
 rdc_hip_objects =
 
 ## Fills in @NAME@ for each variable named, at make time so that `make prefix=...` holds.
-substitute = sed $(foreach name,$1,-e 's|@$(name)@|$(subst &,\&,$(strip $($(name))))|g')
+substitute = sed $(foreach variable,$1,-e 's|@$(variable)@|$(subst &,\&,$(strip $($(variable))))|g')
 
 ## Ends a recipe that wrote $@.tmp; what depends on $@ is rebuilt only if it differs.
 replace_if_changed = if cmp -s $@.tmp $@; then rm $@.tmp; else mv $@.tmp $@; fi
@@ -42,6 +42,7 @@ include samples/local.mk
 include tools/local.mk
 include sim/local.mk
 include tests/local.mk
+include examples/local.mk
 include bench/local.mk
 include docs/local.mk
 

@@ -1,7 +1,6 @@
 ## `make installcheck`: Automake's TAP driver on tests that see only the installed files.
 ## INSTALLCHECK_SAMPLES=all builds a copy of every sample; common.bash has the other settings.
 
-include examples/local.mk
 
 installed_tests = \
 	tests/installed/link-device.test \
