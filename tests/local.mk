@@ -32,7 +32,6 @@ tests/hardware.txt: hip-samples bin/shfl FORCE
 sample_tests = $(sample_programs:bin/%=tests/samples/%.gpu)
 ## Through configure, because Automake would try to read the list itself.
 TESTS += @SAMPLE_TESTS@
-check_DATA += $(sample_tests)
 clean_folders += tests/samples
 $(sample_tests): tests/samples/%.gpu: bin/%
 	$(AM_V_at)$(MKDIR_P) $(@D) && ln -sf ../../$< $@
