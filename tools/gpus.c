@@ -8,6 +8,11 @@
 
 #include "targets.h"
 
+bool is_simulated(const char *gpu_name)
+{
+    return strstr(gpu_name, "simulated") != NULL;
+}
+
 static bool has_code_for(const char *target)
 {
     for (size_t i = 0; i < built_targets()->count; i++)
@@ -25,7 +30,7 @@ static hipError_t describe_gpu(struct gpu *gpu, int index)
     snprintf(gpu->name, sizeof(gpu->name), "%s", properties.name);
     device_target(&properties, gpu->target);
     gpu->wave_size = properties.warpSize;
-    gpu->simulated = strstr(gpu->name, "simulated") != NULL;
+    gpu->simulated = is_simulated(gpu->name);
     gpu->has_code = has_code_for(gpu->target);
     return hipSuccess;
 }

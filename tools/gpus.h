@@ -23,6 +23,9 @@ struct runtime {
     struct gpu gpus[MAX_GPUS];
 };
 
+/* hip-sim says so in the name of each GPU. */
+bool is_simulated(const char *gpu_name);
+
 /* Asks from a child, since a runtime that meets the wrong GPU can crash or hang. */
 const struct runtime *query_runtime(int seconds);
 

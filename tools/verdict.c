@@ -6,6 +6,7 @@
 struct tap_summary {
     long planned, passed;
     const char *first_failure, *first_difference, *skip_reason;
+    const char *complaint; /* the first line that is not TAP */
 };
 
 static const char *after(const char *line, const char *prefix)
@@ -37,6 +38,8 @@ static void read_line(struct tap_summary *summary, char *line)
         summary->first_failure = unescape(strstr(line, " - ") ? strstr(line, " - ") + 3 : line);
     else if (after(line, "# first ") && !summary->first_difference)
         summary->first_difference = after(line, "# ");
+    else if (*line && *line != '#' && !after(line, "not ok ") && !summary->complaint)
+        summary->complaint = line;
 
     if (skip && (after(line, "1..") || after(line, "ok ")))
         summary->skip_reason = unescape(skip + strlen(" # SKIP "));
@@ -52,6 +55,9 @@ static struct verdict weigh(const struct ending *ending, const struct tap_summar
     if (exited_with(ending, STATUS_SKIPPED))
         return (struct verdict){SKIPPED,
                                 format("%s", tap->skip_reason ? tap->skip_reason : "status 77")};
+    if (!exited_with(ending, STATUS_PASSED) && tap->complaint)
+        return (struct verdict){FAILED,
+                                format("%s: %.300s", describe_ending(ending), tap->complaint)};
     if (!exited_with(ending, STATUS_PASSED))
         return (struct verdict){FAILED, describe_ending(ending)};
     if (tap->passed == 0 || tap->passed != tap->planned || tap->skip_reason)

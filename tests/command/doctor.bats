@@ -156,6 +156,16 @@ from_json() {
     make_driver 90010
     FAKE_GPUS='' ROCR_VISIBLE_DEVICES=7 run -77 doctor
     output_has "unset ROCR_VISIBLE_DEVICES"
+}
+
+@test "a GPU that the runtime passes over is named" {
+    setup_fakes
+    make_driver 120001
+    FAKE_GPUS='' run -77 doctor
+    output_has "problem    the driver has a gfx1201, which the runtime does not use"
+    run -0 doctor
+    output_has "warning    the driver has a gfx1201"
+    make_driver 0
     FAKE_GPUS='' run -77 doctor
     output_has "hipErrorNoDevice"
 }

@@ -75,11 +75,11 @@ load fakes
 
 @test "run goes on after a crash and a time-out" {
     setup_fakes
-    fake_sample shfl 'echo "ok 1"; echo 1..1; kill -SEGV $$'
+    fake_sample shfl 'echo "ok 1"; echo 1..1; echo Memory fault >&2; kill -SEGV $$'
     fake_sample stream 'exec sleep 60'
     run -1 faked run --timeout 1 shfl stream hello_world
-    output_has "not ok 1 - shfl" "signal 11" "not ok 2 - stream" "timed out after 1 s" \
-        "ok 3 - hello_world" "1..3"
+    output_has "not ok 1 - shfl" "signal 11 (Segmentation fault): Memory fault" \
+        "not ok 2 - stream" "timed out after 1 s" "ok 3 - hello_world" "1..3"
 }
 
 @test "only status 77 is a skip, and only complete TAP is a pass" {
@@ -135,7 +135,7 @@ load fakes
     fake_sample stream 'echo "not ok 1 - sums"; echo "# first wrong index 3"; exit 1'
     export -f faked
     export fakes
-    SHELL=$BASH TERM=dumb run -1 script -qec "faked run shfl stream" /dev/null
+    SHELL=$BASH TERM=xterm NO_COLOR=1 run -1 script -qec "faked run shfl stream" /dev/null
     output_has "[1/2] shfl" "PASS  shfl" "FAIL  stream" "sums: first wrong index 3" \
         "1 passed, 1 failed, 0 skipped"
     output_lacks "1..2"

@@ -21,6 +21,17 @@ static const char *stand_in_for(const char *processor)
     return NULL;
 }
 
+/* The override renames every GPU, so any others must be hidden by `hiding`. */
+static const char *override_or(const char *processor, const char *hiding, const char *other_cure)
+{
+    const char *stand_in = stand_in_for(processor);
+    if (!stand_in)
+        return other_cure;
+    return format("export " OVERRIDE "=%s%s%s (it executes %s's code), or %s",
+                  version_of_processor(stand_in), hiding ? " " : "", hiding ? hiding : "", stand_in,
+                  other_cure);
+}
+
 static const char *cure_for_missing_code(const struct runtime *runtime, int index)
 {
     const char *processor = processor_of(runtime->gpus[index].target);
@@ -32,15 +43,8 @@ static const char *cure_for_missing_code(const struct runtime *runtime, int inde
     for (int i = 0; i < runtime->gpu_count; i++)
         if (runtime->gpus[i].has_code)
             return format("hide it: export %s, or %s", visibility_setting(runtime, -1), rebuild);
-
-    const char *stand_in = stand_in_for(processor);
-    if (!stand_in)
-        return rebuild;
-    /* The override renames every GPU, so the others must be hidden. */
-    return format("export " OVERRIDE "=%s%s%s (it executes %s's code), or %s",
-                  version_of_processor(stand_in), runtime->gpu_count > 1 ? " " : "",
-                  runtime->gpu_count > 1 ? visibility_setting(runtime, index) : "", stand_in,
-                  rebuild);
+    return override_or(processor,
+                       runtime->gpu_count > 1 ? visibility_setting(runtime, index) : NULL, rebuild);
 }
 
 struct finding missing_code(const struct runtime *runtime, int index)
@@ -99,6 +103,35 @@ static void diagnose_visibility(struct findings *findings, const struct runtime 
     }
 }
 
+static bool runtime_lists(const struct runtime *runtime, const char *processor)
+{
+    for (int i = 0; i < runtime->gpu_count; i++)
+        if (code_fits(processor, runtime->gpus[i].target))
+            return true;
+    return false;
+}
+
+/* The runtime passes over a GPU that it does not know, without a word. */
+static void diagnose_unknown_gpus(struct findings *findings, const struct machine *machine,
+                                  const struct runtime *runtime)
+{
+    static const char upgrade[] = "install a ROCm that knows it; rocminfo shows what this one sees";
+    bool user_intervenes = getenv(OVERRIDE) != NULL;
+    for (size_t i = 0; i < LENGTH(visibility_variables); i++)
+        user_intervenes |= getenv(visibility_variables[i]) != NULL;
+    if (user_intervenes || first_problem(findings))
+        return;
+
+    for (int i = 0; i < machine->gpu_count; i++) {
+        const char *processor = machine->gpus[i].processor;
+        if (!processor || machine->gpus[i].render_node.error || runtime_lists(runtime, processor))
+            continue;
+        add_finding(findings, runtime->gpu_count > 0 ? WARNING : PROBLEM, "gpu-unknown",
+                    format("the driver has a %s, which the runtime does not use", processor),
+                    machine->gpu_count == 1 ? override_or(processor, NULL, upgrade) : upgrade);
+    }
+}
+
 struct finding runtime_crash(const struct machine *machine, const struct runtime *runtime)
 {
     struct words discrete = {NULL, 0};
@@ -140,6 +173,7 @@ struct findings diagnose(const struct machine *machine, const struct runtime *ru
     if (!exited_with(&runtime->ending, 0))
         keep_finding(&findings, runtime_crash(machine, runtime));
     diagnose_visibility(&findings, runtime);
+    diagnose_unknown_gpus(&findings, machine, runtime);
 
     if ((runtime->gpu_count == 0 || *runtime->error) && !first_problem(&findings))
         add_finding(&findings, PROBLEM, "runtime-has-no-gpu",
@@ -147,7 +181,7 @@ struct findings diagnose(const struct machine *machine, const struct runtime *ru
                            *runtime->error ? runtime->error : "it lists none"),
                     ON_NVIDIA ? "install an NVIDIA driver at least as new as the CUDA toolkit; "
                                 "nvidia-smi shows the one in use"
-                              : "install a ROCm that knows this GPU; rocminfo shows what it sees");
+                              : "see what the runtime says: AMD_LOG_LEVEL=3 rocminfo");
 
     for (int i = 0; i < runtime->gpu_count; i++)
         if (!runtime->gpus[i].has_code)

@@ -119,6 +119,7 @@ const struct examination *examine(const char *root, int seconds)
     const struct runtime *runtime = examination.runtime = query_runtime(seconds);
     struct machine machine = inspect_machine(root);
 
+    examination.simulated = machine.simulated;
     examination.findings = diagnose(&machine, runtime);
     for (int gpu = 0; gpu < runtime->gpu_count; gpu++) {
         examination.simulated |= runtime->gpus[gpu].simulated;

@@ -14,7 +14,7 @@
 
 #include "targets.h"
 
-#define TOPOLOGY "/sys/class/kfd/kfd/topology"
+#define TOPOLOGY "sys/class/kfd/kfd/topology"
 
 /* From the kernel's kfd_crat.h: a link without 32-bit or 64-bit atomics. */
 #define LINK_LACKS_ATOMICS 0xc
@@ -107,6 +107,8 @@ static void add_gpu(struct machine *machine, const char *root, const char *node)
     /* Written as two decimal digits each, such as 90010. Kernels before 5.15 lack it. */
     long version = read_value(node, "properties", "gfx_target_version ");
     long minor = read_value(node, "properties", "drm_render_minor ");
+    const char *name = read_line(node, "name", "");
+    machine->simulated |= name && is_simulated(name);
     machine->gpus[machine->gpu_count++] = (struct driver_gpu){
         .processor = version > 0
                          ? processor_of_numbers(version / 10000, version / 100 % 100, version % 100)
@@ -120,7 +122,7 @@ static void add_gpu(struct machine *machine, const char *root, const char *node)
 static void read_topology(struct machine *machine, const char *root)
 {
     for (int i = 0; i < 2 * MAX_GPUS && machine->gpu_count < MAX_GPUS; i++) {
-        char *node = format("%s" TOPOLOGY "/nodes/%d", root, i);
+        char *node = format("%s/" TOPOLOGY "/nodes/%d", root, i);
         if (read_value(node, "properties", "simd_count ") > 0)
             add_gpu(machine, root, node);
         free(node);

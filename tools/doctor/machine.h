@@ -23,6 +23,7 @@ struct machine {
     const char *user;
     bool has_amd_card;
     bool driver_loaded;
+    bool simulated;
     const char *driver_version;
     struct device_node kfd;
     int gpu_count;

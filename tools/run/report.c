@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define ERASE_LINE "\033[K"
+
 static const struct {
     const char *word, *colour;
 } styles[RESULTS] = {
@@ -32,7 +34,7 @@ static size_t finished(const struct report *report)
 
 void report_progress(const struct report *report, const char *title)
 {
-    if (report->tap)
+    if (report->tap || !*control(ERASE_LINE))
         return;
     printf("[%zu/%zu] %s\r", finished(report) + 1, report->total, title);
     fflush(stdout);
@@ -52,7 +54,7 @@ static void print_tap(const char *title, struct verdict verdict, const char *out
 
 static void print_for_terminal(const char *title, struct verdict verdict, const char *output)
 {
-    printf("%s%s%s%s  %-60s\n", control("\033[K"), colour(styles[verdict.result].colour),
+    printf("%s%s%s%s  %s\n", control(ERASE_LINE), colour(styles[verdict.result].colour),
            styles[verdict.result].word, colour("\033[m"), title);
     if (*verdict.reason)
         printf("      %s\n", verdict.reason);
