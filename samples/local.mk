@@ -55,6 +55,7 @@ CLEANFILES += $(sample_programs) $(generated) $(code_object_samples:%=samples/%/
 
 if HIP_NVIDIA
 genco = -fatbin
+nvidiainclude_HEADERS += lib/nvidia/hip/hip_cooperative_groups.h lib/nvidia/hip/hiprtc.h
 else
 genco = --genco
 endif

@@ -62,3 +62,14 @@ void expect_device_floats(const float *actual, const float *expected, size_t cou
     expect_floats(host_actual, expected, count, "%s", description);
     free(host_actual);
 }
+
+static int order_of_ints(const void *left, const void *right)
+{
+    int a = *(const int *)left, b = *(const int *)right;
+    return (a > b) - (a < b);
+}
+
+void sort_ints(int *numbers, size_t count)
+{
+    qsort(numbers, count, sizeof(int), order_of_ints);
+}

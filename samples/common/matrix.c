@@ -18,12 +18,18 @@ float *numbered_matrix(struct shape shape, size_t first)
     return matrix;
 }
 
-void expect_transposed(const float *output, const float *input, struct shape shape)
+float *transpose_on_host(const float *input, struct shape shape)
 {
-    float *expected = host_buffer(matrix_bytes(shape));
+    float *output = host_buffer(matrix_bytes(shape));
     for (size_t row = 0; row < shape.rows; row++)
         for (size_t col = 0; col < shape.cols; col++)
-            expected[col * shape.rows + row] = input[row * shape.cols + col];
+            output[col * shape.rows + row] = input[row * shape.cols + col];
+    return output;
+}
+
+void expect_transposed(const float *output, const float *input, struct shape shape)
+{
+    float *expected = transpose_on_host(input, shape);
     expect_floats(output, expected, shape.rows * shape.cols, "transposes %zux%zu", shape.rows,
                   shape.cols);
     free(expected);

@@ -84,13 +84,16 @@ void expect_floats(const float *actual, const float *expected, size_t count, con
                    ...) PRINTF_LIKE(4);
 void expect_device_floats(const float *actual, const float *expected, size_t count,
                           const char *format, ...) PRINTF_LIKE(4);
+/* For a result whose order is free, or a reference that needs one. */
+void sort_ints(int *numbers, size_t count);
 
 /* Matrices for the transposing samples: matrix.c */
 
 size_t matrix_bytes(struct shape shape);
 /* Returns a host matrix that counts up from `first`, so that every position differs. */
 float *numbered_matrix(struct shape shape, size_t first);
-/* Both are host matrices; `shape` is that of `input`. */
+/* These take host matrices; `shape` is that of `input`. */
+float *transpose_on_host(const float *input, struct shape shape);
 void expect_transposed(const float *output, const float *input, struct shape shape);
 
 /* The host side of a transposing sample that teaches nothing new about the host side. */
@@ -114,7 +117,7 @@ struct stopwatch {
 
 bool stopwatch_lap(struct stopwatch *watch);
 /* Prints the time, and the billions of `amount` per second under the name `unit`, such as GB/s. */
-void stopwatch_report(const struct stopwatch *watch, double amount, const char *unit);
+void stopwatch_report(const struct stopwatch *watch, size_t amount, const char *unit);
 
 /* Exposing a missing wait: delay.c */
 

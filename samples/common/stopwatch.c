@@ -46,9 +46,9 @@ bool stopwatch_lap(struct stopwatch *watch)
     return true;
 }
 
-void stopwatch_report(const struct stopwatch *watch, double amount, const char *unit)
+void stopwatch_report(const struct stopwatch *watch, size_t amount, const char *unit)
 {
     if (sample_at_first_size() && watch->best_seconds > 0)
         tap_comment("%.4f ms, %.3f %s", watch->best_seconds * 1e3,
-                    amount / watch->best_seconds / 1e9, unit);
+                    (double)amount / watch->best_seconds / 1e9, unit);
 }

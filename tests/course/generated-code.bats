@@ -1,8 +1,11 @@
 #!/usr/bin/env bats
 # Where what a sample teaches changes only speed, no result can show it. The generated code must.
 
+load ../common
+
 setup() {
     samples=${top_srcdir:?}/samples
+    stats=$BATS_TEST_TMPDIR/stats
     read -ra targets <<<"${HIP_OFFLOAD_ARCH:?}"
     read -ra compiler <<<"${HIPCC:?} ${HIP_TOOL_FLAGS?}"
     if [[ ${hip_platform:?} == amd ]]; then
@@ -32,4 +35,19 @@ count_in_assembly() {
 @test "inline_asm: the instruction reaches the assembly" {
     count=$(count_in_assembly inline_asm 'ASMSTART|begin inline asm')
     ((count == 1))
+}
+
+# Usage: statistic KERNEL LABEL. Prints the whole number after LABEL in $stats.
+statistic() {
+    sed -n "/^hip-sim: kernel $1(/,/^hip-sim/s/^ *$2: \([0-9]*\).*/\1/p" "$stats"
+}
+
+@test "transpose_ladder: tiles use whole cache lines, and padding ends the bank conflicts" {
+    needs_simulator
+    hip-sim --gpu "${target:?}" --stats "${top_builddir:?}/bin/transpose_ladder" --size 64 2>"$stats"
+    whole_line=$(statistic copy 'bytes used per cache line')
+    (($(statistic naive 'bytes used per cache line') < whole_line / 2))
+    (($(statistic tiled 'bytes used per cache line') == whole_line))
+    (($(statistic tiled 'bank conflicts') > 0))
+    [ "$(statistic padded 'bank conflicts')" = 0 ]
 }

@@ -1,12 +1,13 @@
 ## Tests of the course as a whole. Each sample is also a test of its own; see tests/local.mk.
 
-course_bats = tests/course/docs.bats tests/course/generated-code.bats
+course_bats = tests/course/docs.bats tests/course/generated-code.bats \
+	tests/course/profiler.bats tests/course/sizes.bats
 if BATS
 TESTS += $(course_bats)
 endif
 
 EXTRA_DIST += $(course_bats) tests/course/catch-mutant tests/course/mutants.mk \
-	$(all_samples:%=samples/%/mutant.sed) docs/course.md
+	$(all_samples:%=samples/%/mutant.sed)
 
 as_mutant = $(patsubst samples/%,mutants/%,$1)
 plain_hip_objects += $(call as_mutant,$(call sample_objects,$(plain_samples),hip))

@@ -1,0 +1,2 @@
+# The assembly is not edited.
+/^s\/v_xor_b32/d

@@ -1,0 +1,2 @@
+# A plain increment.
+s/atomicAdd\(&summary->positives, 1\)/summary->positives++/

@@ -1,0 +1,6 @@
+#ifndef ACCOUNTS_H
+#define ACCOUNTS_H
+
+#define ACCOUNTS 100
+
+#endif

@@ -1,0 +1,2 @@
+# The host's value never reaches the variable.
+/HIP_CHECK\(set_fee/d

@@ -1,0 +1,2 @@
+# Takes the launch for granted.
+s/error = hipPeekAtLastError\(\)/error = hipSuccess/

@@ -1,0 +1,2 @@
+# The consumer does not wait.
+/hipStreamWaitEvent/d

@@ -1,0 +1,2 @@
+# The graph is never launched.
+/hipGraphLaunch/d

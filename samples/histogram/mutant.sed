@@ -1,0 +1,2 @@
+# A plain increment.
+s/atomicAdd\(&(bins\[word >> shift & 0xff\]), 1\)/\1++/

@@ -1,0 +1,2 @@
+# The IR adds where it should multiply.
+s/%square = mul/%square = add/

@@ -1,0 +1,2 @@
+# The halo is not loaded.
+s/input\[first \+ TILE_SIZE\]/0/

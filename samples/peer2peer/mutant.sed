@@ -1,0 +1,2 @@
+# Nothing is copied between the GPUs.
+/hipMemcpyPeer/d

@@ -1,0 +1,2 @@
+# Tiles know nothing of those before them.
+s/\+= before_tile \+ before_run/+= before_run/

@@ -1,0 +1,2 @@
+# Each thread stops after its first element.
+s/i < count; i \+= stride/i < count \&\& i < stride; i += stride/

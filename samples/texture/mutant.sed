@@ -1,0 +1,2 @@
+# No interpolation.
+s/hipFilterModeLinear/hipFilterModePoint/
