@@ -10,7 +10,7 @@
 #define DISTINCT_ROWS 131
 
 hipError_t launch_multiply(float *c, const float *a, const float *b, unsigned rows, unsigned inner,
-                           unsigned cols);
+                           unsigned cols, unsigned multiprocessors);
 
 static void repeat_rows(float *matrix, size_t rows, size_t cols)
 {
@@ -42,7 +42,8 @@ static void multiply_on_gpu(struct shape shape)
 
     struct stopwatch watch = {0};
     while (stopwatch_lap(&watch))
-        HIP_CHECK(launch_multiply(device_c, device_a, device_b, rows, inner, cols));
+        HIP_CHECK(launch_multiply(device_c, device_a, device_b, rows, inner, cols,
+                                  sample_device()->multiProcessorCount));
 
     float *expected = multiply_on_host(host_a, host_b, shape, inner);
     expect_device_floats(device_c, expected, rows * cols, "multiplies %zux%zu by %zux%zu", rows,
@@ -61,7 +62,7 @@ int main(int argc, char **argv)
 {
     sample_start(argc, argv,
                  &(struct sample){.purpose = "Multiplies two matrices; --size is the product's.",
-                                  .shape = {256, 192},
+                                  .shape = {384, 320},
                                   .max_elements = 1 << 26});
     for (struct shape shape; sample_next_shape(&shape);)
         multiply_on_gpu(shape);

@@ -6,16 +6,6 @@
 #define TILE_SIDE 32
 #define BLOCK_ROWS 8
 
-/* The speed to aim for: the same bytes, all in order. */
-static __global__ void copy(float *output, const float *input, size_t rows, size_t cols)
-{
-    size_t first_row = blockIdx.y * TILE_SIDE + threadIdx.y;
-    size_t col = blockIdx.x * TILE_SIDE + threadIdx.x;
-    for (unsigned step = 0; step < TILE_SIDE; step += BLOCK_ROWS)
-        if (first_row + step < rows && col < cols)
-            output[(first_row + step) * cols + col] = input[(first_row + step) * cols + col];
-}
-
 /* Neighbouring lanes write a whole row apart, so each uses four bytes of a cache line. */
 static __global__ void naive(float *output, const float *input, size_t rows, size_t cols)
 {
@@ -62,11 +52,6 @@ static hipError_t launch(kernel *rung, float *output, const float *input, size_t
     dim3 grid(blocks_for(cols, TILE_SIDE), blocks_for(rows, TILE_SIDE));
     rung<<<grid, dim3(TILE_SIDE, BLOCK_ROWS)>>>(output, input, rows, cols);
     return hipGetLastError();
-}
-
-extern "C" hipError_t launch_copy(float *output, const float *input, size_t rows, size_t cols)
-{
-    return launch(copy, output, input, rows, cols);
 }
 
 extern "C" hipError_t launch_naive(float *output, const float *input, size_t rows, size_t cols)

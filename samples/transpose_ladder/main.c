@@ -3,7 +3,14 @@
 
 #include "sample.h"
 
-transpose_launcher launch_copy, launch_naive, launch_tiled, launch_padded;
+transpose_launcher launch_naive, launch_tiled, launch_padded;
+
+/* The speed to aim for: the same bytes, all in order. */
+static hipError_t launch_copy(float *output, const float *input, size_t rows, size_t cols)
+{
+    size_t bytes = rows * cols * sizeof(float);
+    return hipMemcpyAsync(output, input, bytes, hipMemcpyDeviceToDevice, NULL);
+}
 
 static hipError_t launch_library(float *output, const float *input, size_t rows, size_t cols)
 {

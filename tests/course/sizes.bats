@@ -25,9 +25,20 @@ passes_at() {
 }
 
 @test "matrix_multiplication: several tiles each way, with ragged edges" {
-    passes_at matrix_multiplication 263x257
+    passes_at matrix_multiplication 389x263
 }
 
 @test "floyd_warshall: exactly one tile" {
     passes_at floyd_warshall 32
+}
+
+@test "each algorithm, at a size from a seeded generator" {
+    RANDOM=${SEED:-1}
+    for sample in reduction monte_carlo_pi prefix_sum histogram moving_average bitonic_sort; do
+        passes_at "$sample" "$RANDOM"
+    done
+    for sample in convolution matrix_multiplication; do
+        passes_at "$sample" "$((RANDOM % 300))x$((RANDOM % 300))"
+    done
+    passes_at floyd_warshall "$((RANDOM % 200))"
 }
