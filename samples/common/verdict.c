@@ -19,9 +19,16 @@ void expect(bool holds, const char *format, ...)
     expect_no_errors(holds ? 0 : 1, "%s", description);
 }
 
+/* Which of these a GPU that was not built for gives depends on the call and on the runtime. */
+static bool means_no_code(hipError_t error)
+{
+    return error == hipErrorNoBinaryForGpu || error == hipErrorInvalidDeviceFunction ||
+           error == hipErrorInvalidKernelFile;
+}
+
 void check_hip_call(hipError_t error, const char *call, const char *file, int line)
 {
-    if (error == hipErrorNoBinaryForGpu && tap_result_count() == 0)
+    if (means_no_code(error) && tap_result_count() == 0)
         sample_skip("no usable GPU: this program has no code for it; see hip-samples doctor");
     if (error != hipSuccess)
         sample_fail("%s:%d: %s gave %s", file, line, call, hipGetErrorName(error));

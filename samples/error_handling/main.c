@@ -9,6 +9,18 @@ static void explain(hipError_t error)
     tap_comment("%s: %s", hipGetErrorName(error), hipGetErrorString(error));
 }
 
+/* A launch needs two checks: whether it was accepted, and whether it ran to its end. */
+static void launch_properly(void)
+{
+    const int threads = 64;
+    int *device_size = device_buffer(sizeof(int));
+    launch_unchecked(device_size, threads);
+    HIP_CHECK(hipGetLastError());
+    HIP_CHECK(hipDeviceSynchronize());
+    expect_device_ints(device_size, &threads, 1, "a proper launch works");
+    HIP_CHECK(hipFree(device_size));
+}
+
 /* A call returns its error. Some errors are answers, on which a program can act. */
 static void ask_for_too_much(void)
 {
@@ -22,8 +34,9 @@ static void ask_for_too_much(void)
 }
 
 /* A launch returns nothing. If it is refused, only the last error says so. */
-static void launch_too_large_a_block(int *device_size)
+static void launch_too_large_a_block(void)
 {
+    int *device_size = device_buffer(sizeof(int));
     launch_unchecked(device_size, 2 * sample_device()->maxThreadsPerBlock);
 
     hipError_t error = hipPeekAtLastError();
@@ -37,27 +50,16 @@ static void launch_too_large_a_block(int *device_size)
     int poison;
     memset(&poison, POISON_BYTE, sizeof(poison));
     expect_device_ints(device_size, &poison, 1, "the kernel never ran");
-}
-
-/* A launch needs two checks: whether it was accepted, and whether it ran to its end. */
-static void launch_properly(int *device_size)
-{
-    const int threads = 64;
-    launch_unchecked(device_size, threads);
-    HIP_CHECK(hipGetLastError());
-    HIP_CHECK(hipDeviceSynchronize());
-    expect_device_ints(device_size, &threads, 1, "the GPU still works after those errors");
+    HIP_CHECK(hipFree(device_size));
 }
 
 int main(int argc, char **argv)
 {
     sample_start(argc, argv, &(struct sample){.purpose = "Provokes errors and recovers."});
-    int *device_size = device_buffer(sizeof(int));
-
+    launch_properly();
     ask_for_too_much();
-    launch_too_large_a_block(device_size);
-    launch_properly(device_size);
-
-    HIP_CHECK(hipFree(device_size));
+    launch_too_large_a_block();
+    /* Neither error has done any lasting harm. */
+    launch_properly();
     return sample_finish();
 }

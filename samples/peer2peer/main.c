@@ -33,10 +33,11 @@ static void fetch_from_peer(int home, int peer, size_t count)
     int *home_negated = device_buffer(bytes);
 
     HIP_CHECK(hipMemcpyPeer(home_copy, home, peer_input, peer, bytes));
+    HIP_CHECK(launch_negate(home_negated, peer_input, count));
+
     expect_device_ints(home_copy, expected, count, "copies %zu numbers from GPU %d to GPU %d",
                        count, peer, home);
 
-    HIP_CHECK(launch_negate(home_negated, peer_input, count));
     for (size_t i = 0; i < count; i++)
         expected[i] = -expected[i];
     expect_device_ints(home_negated, expected, count, "a kernel on GPU %d reads %zu from GPU %d",

@@ -6,7 +6,9 @@
 
 static void check_library_call(hips_status status, const char *function)
 {
-    if (status != 0)
+    if (status == HIPS_ERROR_NO_CODE)
+        sample_skip("no usable GPU: %s; see hip-samples doctor", hips_strerror(status));
+    if (status != HIPS_SUCCESS)
         sample_fail("%s: %s", function, hips_strerror(status));
 }
 

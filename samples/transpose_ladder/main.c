@@ -58,6 +58,8 @@ int main(int argc, char **argv)
     sample_start(argc, argv,
                  &(struct sample){.purpose = "Tunes a transpose step by step, against a copy.",
                                   .shape = {256, 256}});
+    /* An empty job shows at once whether this program has code for the GPU. */
+    HIP_CHECK(launch_naive(NULL, NULL, 0, 0));
     for (struct shape shape; sample_next_shape(&shape);)
         climb(shape);
     return sample_finish();

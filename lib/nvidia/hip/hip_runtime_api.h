@@ -13,6 +13,7 @@ typedef enum cudaMemcpyKind hipMemcpyKind;
 #define hipErrorInvalidConfiguration cudaErrorInvalidConfiguration
 #define hipErrorInvalidDevice cudaErrorInvalidDevice
 #define hipErrorInvalidDeviceFunction cudaErrorInvalidDeviceFunction
+#define hipErrorInvalidKernelFile cudaErrorInvalidPtx
 #define hipErrorInvalidValue cudaErrorInvalidValue
 #define hipErrorNoBinaryForGpu cudaErrorNoKernelImageForDevice
 #define hipErrorNoDevice cudaErrorNoDevice
