@@ -1,9 +1,9 @@
-EXTRA_DIST += sim/.clang-format
+EXTRA_DIST += sim/.clang-format sim/isa/.clang-tidy
 
 if SIM
 sim_cppflags = -I$(srcdir)/sim -I$(srcdir)/sim/include -DPKGLIBDIR='"$(pkglibdir)"' \
 	$(SIM_DRM_CFLAGS) $(SIM_ELF_CFLAGS) $(SIM_LLVM_CPPFLAGS)
-lint_cppflags += $(subst ",\",$(sim_cppflags)) -fopenmp-simd
+lint_cppflags += $(sim_cppflags) -fopenmp-simd
 ## Registers are read as several types, and a product must be rounded before it is added. The
 ## rest lets loops over lanes vectorise.
 sim_cflags = $(AM_CFLAGS) -fPIC -fvisibility=hidden -pthread -fno-strict-aliasing \

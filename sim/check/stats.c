@@ -147,7 +147,7 @@ static void count_conflicts(struct wave *wave, const uint32_t *addresses, uint64
     unsigned words_per_lane = howmany(bytes, 4);
     unsigned lanes_per_pass = bytes <= 4 ? BANKS : BYTES_PER_PASS / roundup(bytes, 8);
     wave->worker->counters.shared_accesses += lanes != 0;
-    for (unsigned first = 0; first < wave->lanes; first += lanes_per_pass) {
+    for (unsigned first = 0; first < MAX_LANES; first += lanes_per_pass) {
         uint64_t words[BANKS];
         unsigned count = 0, load[BANKS] = {0}, turns = 1;
         FOR_LANES_IN (bit_field(lanes, first, lanes_per_pass), lane)

@@ -157,13 +157,22 @@ static void print_inlined_calls(Dwarf_Die *scope, Dwarf_Files *files, uint64_t a
                 (uintmax_t)attribute(scope, DW_AT_call_line));
 }
 
+/* Code that the compiler added has line 0. It most likely serves the line that follows. */
+static Dwarf_Line *find_line(Dwarf_Die *unit, uint64_t *address, int *number)
+{
+    for (Dwarf_Line *line; (line = dwarf_getsrc_die(unit, *address)); *address += 4)
+        if (dwarf_lineno(line, number) == 0 && *number > 0)
+            return line;
+    return NULL;
+}
+
 static bool print_line_in_unit(Dwarf_Die *unit, uint64_t address)
 {
-    Dwarf_Line *line = dwarf_getsrc_die(unit, address);
-    Dwarf_Files *files;
     int number;
+    Dwarf_Line *line = find_line(unit, &address, &number);
+    Dwarf_Files *files;
     const char *file = line ? dwarf_linesrc(line, NULL, NULL) : NULL;
-    if (!file || dwarf_lineno(line, &number) != 0 || dwarf_getsrcfiles(unit, &files, NULL) != 0)
+    if (!file || dwarf_getsrcfiles(unit, &files, NULL) != 0)
         return false;
     fprintf(stderr, "    at %s:%d\n", file, number);
     print_inlined_calls(unit, files, address);

@@ -90,7 +90,8 @@ bool target_runs(const struct target *target)
     for (const char *const *name = runnable_targets; *name; name++)
         if (strcmp(*name, target->name) == 0)
             return true;
-    return false;
+    /* Debian 12's LLVM knows this one, but its runtime does only by HSA_OVERRIDE_GFX_VERSION. */
+    return strcmp(target->name, "gfx1036") == 0;
 }
 
 bool target_is_cdna2_or_later(const struct target *target)

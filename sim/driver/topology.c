@@ -185,6 +185,9 @@ static void add_gpu(const struct gpu *gpu)
 {
     unsigned node = gpu->index + 1;
     add_number(create("/nodes/%u/gpu_id", node), gpu->id);
+    FILE *name = create("/nodes/%u/name", node);
+    fprintf(name, "%s (simulated)\n", gpu->target.name);
+    fclose(name);
     add_gpu_properties(gpu);
     add_bank(node, HEAP_PUBLIC_FRAME_BUFFER, machine.memory_per_gpu);
     add_cache(gpu, 1, 16);

@@ -43,7 +43,7 @@ static u64 lane_value(const u32 *rows, unsigned bytes)
 
 #define UPDATE(type, contended)                                                                    \
     ({                                                                                             \
-        type *target = host, seen = __atomic_load_n(target, __ATOMIC_RELAXED);                     \
+        __typeof__(type) *target = host, seen = __atomic_load_n(target, __ATOMIC_RELAXED);         \
         if (!(contended))                                                                          \
             *target = (type)combine(seen, data, second);                                           \
         else                                                                                       \
@@ -58,7 +58,7 @@ static void update_lane(struct wave *wave, const struct step *step, u64 lane, vo
                         bool contended)
 {
     unsigned bytes = step->access.bytes;
-    if ((uintptr_t)host % bytes != 0)
+    if ((uintptr_t)host & (bytes - 1))
         stop(GPU_FAULT, &(struct site){wave, step->pc, (int)lane},
              "atomic on an address that is not a multiple of %u", bytes);
 

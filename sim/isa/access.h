@@ -27,8 +27,8 @@ extern step_function *const access_steps[SPACES];
 
 struct atomic {
     const char *names;
-    unsigned bytes;
     uint64_t (*combine)(uint64_t old, uint64_t data, uint64_t second);
+    unsigned bytes;
     bool has_second;
 };
 

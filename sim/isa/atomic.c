@@ -50,39 +50,39 @@ COMBINE(add_f16_pair, u32, add_halves(old, data) | add_halves(old >> 16, data >>
 
 /* Global memory before gfx11 has the short name. Shared memory, and gfx11, spell out the type. */
 #define BOTH_WIDTHS(short_name, typed_name, combine_32, combine_64, has_second)                    \
-    {short_name " " typed_name "32", 4, combine_32, has_second},                                   \
-    {short_name "_x2 " typed_name "64", 8, combine_64, has_second}
+    {short_name " " typed_name "32", combine_32, 4, has_second},                                   \
+    {short_name "_x2 " typed_name "64", combine_64, 8, has_second}
 
 static const struct atomic atomics[] = {
     BOTH_WIDTHS("swap", "swap_b", swap, swap, false),
-    {"wrxchg_b32 storexchg_b32", 4, swap, false},
-    {"wrxchg_b64 storexchg_b64", 8, swap, false},
+    {"wrxchg_b32 storexchg_b32", swap, 4, false},
+    {"wrxchg_b64 storexchg_b64", swap, 8, false},
     BOTH_WIDTHS("cmpswap", "cmpswap_b", compare_swap, compare_swap, true),
-    {"cmpstore_b32", 4, compare_swap, true},
-    {"cmpstore_b64", 8, compare_swap, true},
-    {"cmpst_b32", 4, compare_store, true},
-    {"cmpst_b64", 8, compare_store, true},
+    {"cmpstore_b32", compare_swap, 4, true},
+    {"cmpstore_b64", compare_swap, 8, true},
+    {"cmpst_b32", compare_store, 4, true},
+    {"cmpst_b64", compare_store, 8, true},
     BOTH_WIDTHS("add", "add_u", add, add, false),
     BOTH_WIDTHS("sub", "sub_u", sub, sub, false),
-    {"rsub_u32", 4, reverse_sub, false},
-    {"rsub_u64", 8, reverse_sub, false},
-    {"csub csub_u32", 4, clamped_sub, false},
+    {"rsub_u32", reverse_sub, 4, false},
+    {"rsub_u64", reverse_sub, 8, false},
+    {"csub csub_u32", clamped_sub, 4, false},
     BOTH_WIDTHS("inc", "inc_u", increment, increment, false),
     BOTH_WIDTHS("dec", "dec_u", decrement, decrement, false),
     BOTH_WIDTHS("and", "and_b", and, and, false),
     BOTH_WIDTHS("or", "or_b", or, or, false),
     BOTH_WIDTHS("xor", "xor_b", xor, xor, false),
-    {"mskor_b32", 4, masked_or, true},
-    {"mskor_b64", 8, masked_or, true},
+    {"mskor_b32", masked_or, 4, true},
+    {"mskor_b64", masked_or, 8, true},
     BOTH_WIDTHS("umin", "min_u", min_u, min_u, false),
     BOTH_WIDTHS("umax", "max_u", max_u, max_u, false),
     BOTH_WIDTHS("smin", "min_i", min_i32, min_i64, false),
     BOTH_WIDTHS("smax", "max_i", max_i32, max_i64, false),
     BOTH_WIDTHS("fmin", "min_f", min_f32, min_f64, false),
     BOTH_WIDTHS("fmax", "max_f", max_f32, max_f64, false),
-    {"add_f32", 4, add_f32, false},
-    {"add_f64", 8, add_f64, false},
-    {"pk_add_f16", 4, add_f16_pair, false},
+    {"add_f32", add_f32, 4, false},
+    {"add_f64", add_f64, 8, false},
+    {"pk_add_f16", add_f16_pair, 4, false},
 };
 /* clang-format on */
 

@@ -32,7 +32,7 @@ static STEP(shuffle)
     for (unsigned lane = 0; lane < wave->lanes; lane++) {
         bool present = has_lane(readable, map->source[lane]);
         to[lane] = present ? from[map->source[lane]] : 0;
-        found |= (u64)present << lane;
+        found |= present ? UINT64_C(1) << lane : 0;
     }
     store_lane_mask(wave, SCALAR_PLACE(SLOT_MASK), active & found & map->writing_lanes);
     return proceed(wave, step);

@@ -16,12 +16,13 @@ static STEP(refused)
 static void translate_text(struct emitter *e, char *text)
 {
     struct instruction instruction;
-    if (!instruction_parse(text, &instruction)) {
+    bool parsed = instruction_parse(text, &instruction);
+    if (instruction.name && is_idle_instruction(instruction.name))
+        return;
+    if (!parsed) {
         refuse(e, "unknown instruction");
         return;
     }
-    if (is_idle_instruction(instruction.name))
-        return;
 
     e->instruction = &instruction;
     if (!translate_control(e) && !translate_cross_lane(e) && !translate_memory(e) &&

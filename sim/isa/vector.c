@@ -89,6 +89,8 @@ static void emit_operation(struct emitter *e, const struct plan *plan, const pla
         .value = meaning->flags & INVERTED ? UINT32_MAX : 0,
         .pc = e->pc,
     };
+    if (meaning->flags & SIGNS_GIVEN)
+        step.value = modifier_list(e->instruction, "neg_lo", 1, 0);
     if (plan->mask_destination)
         step.mask_dst = scalar_destination(e, plan->mask_destination);
     if (plan->mask_source)

@@ -13,6 +13,7 @@ enum {
     WRITES_HIGH = 8,   /* a 16-bit result goes to the high half */
     MIXED_WIDTHS = 16, /* op_sel_hi says which sources are halves */
     INVERTED = 32,     /* a comparison's outcome */
+    SIGNS_GIVEN = 64,  /* neg_lo says which sources are signed, and becomes the step's value */
 };
 
 struct meaning {
@@ -62,14 +63,14 @@ void emit_indexed_write(struct emitter *e, place base, place value);
 typedef u32 none;
 #define get_none(rows, lane) 0
 #define get_u32(rows, lane) (rows)[lane]
-#define get_i32(rows, lane) (i32)(rows)[lane]
+#define get_i32(rows, lane) ((i32)(rows)[lane])
 #define get_f32(rows, lane) float_from_bits((rows)[lane])
 #define get_u64(rows, lane) ((rows)[lane] | (u64)(rows)[(lane) + MAX_LANES] << 32)
-#define get_i64(rows, lane) (i64) get_u64(rows, lane)
+#define get_i64(rows, lane) ((i64)get_u64(rows, lane))
 #define get_f64(rows, lane) double_from_bits(get_u64(rows, lane))
 
 #define put_none(rows, lane, d, keep) (void)(d), (void)(keep)
-#define put_u32(rows, lane, d, keep) (rows)[lane] = ((u32)(d) & ~(keep)) | ((rows)[lane] & (keep))
+#define put_u32(rows, lane, d, keep) ((rows)[lane] = ((u32)(d) & ~(keep)) | ((rows)[lane] & (keep)))
 #define put_i32 put_u32
 #define put_f32(rows, lane, d, keep) put_u32(rows, lane, float_bits(d), keep)
 #define put_u64(rows, lane, d, keep)                                                               \

@@ -53,11 +53,12 @@ static i64 element(u32 packed, unsigned bit, unsigned width, bool is_signed)
     return is_signed ? (i64)sign_extend(packed >> bit, width) : bit_field(packed, bit, width);
 }
 
-static i64 dot(u32 a, u32 b, unsigned width, bool is_signed)
+/* A bit of signs for each source. */
+static i64 dot(u32 a, u32 b, unsigned width, u32 signs)
 {
     i64 sum = 0;
     for (unsigned bit = 0; bit < 32; bit += width)
-        sum += element(a, bit, width, is_signed) * element(b, bit, width, is_signed);
+        sum += element(a, bit, width, signs & 1) * element(b, bit, width, signs & 2);
     return sum;
 }
 
@@ -69,6 +70,17 @@ static u32 sum_of_differences(u32 a, u32 b, unsigned width, bool skip_zeros_of_b
         sum += skip_zeros_of_b && y == 0 ? 0 : MAX(x, y) - MIN(x, y);
     }
     return sum;
+}
+
+/* Four 16-bit sums, each against the bytes of a moved on by one. */
+static u64 sliding_differences(u64 a, u32 b, u64 sums, bool skip_zeros_of_b)
+{
+    u64 result = 0;
+    for (unsigned i = 0; i < 4; i++) {
+        u32 sum = sum_of_differences((u32)(a >> 8 * i), b, 8, skip_zeros_of_b);
+        result |= (u64)(uint16_t)(sum + (sums >> 16 * i)) << 16 * i;
+    }
+    return result;
 }
 
 static u32 average_bytes(u32 a, u32 b, u32 round_up)
@@ -180,18 +192,22 @@ BY_LANE(sad_hi_u8, u32, u32, u32, u32, (sum_of_differences(a, b, 8, false) << 16
 BY_LANE(msad_u8, u32, u32, u32, u32, sum_of_differences(a, b, 8, true) + c)
 BY_LANE(sad_u16, u32, u32, u32, u32, sum_of_differences(a, b, 16, false) + c)
 BY_LANE(sad_u32, u32, u32, u32, u32, sum_of_differences(a, b, 32, false) + c)
+BY_LANE(qsad, u64, u64, u32, u64, sliding_differences(a, b, c, false))
+BY_LANE(mqsad, u64, u64, u32, u64, sliding_differences(a, b, c, true))
 BY_LANE(lerp_u8, u32, u32, u32, u32, average_bytes(a, b, c))
 
-#define DOT(name, type, width, is_signed)                                                          \
-    BY_LANE(name, type, u32, u32, type, dot(a, b, width, is_signed) + c)                           \
-    BY_LANE(name##_saturating, type, u32, u32, type, saturate_##type(dot(a, b, width, is_signed) + c))
+#define DOT(name, type, width, signs)                                                              \
+    BY_LANE(name, type, u32, u32, type, dot(a, b, width, signs) + c)                               \
+    BY_LANE(name##_saturating, type, u32, u32, type, saturate_##type(dot(a, b, width, signs) + c))
 
-DOT(dot2_i16, i32, 16, true)
-DOT(dot2_u16, u32, 16, false)
-DOT(dot4_i8, i32, 8, true)
-DOT(dot4_u8, u32, 8, false)
-DOT(dot8_i4, i32, 4, true)
-DOT(dot8_u4, u32, 4, false)
+DOT(dot2_i16, i32, 16, 3)
+DOT(dot2_u16, u32, 16, 0)
+DOT(dot4_i8, i32, 8, 3)
+DOT(dot4_u8, u32, 8, 0)
+DOT(dot4_iu8, i32, 8, value)
+DOT(dot8_i4, i32, 4, 3)
+DOT(dot8_u4, u32, 4, 0)
+DOT(dot8_iu4, i32, 4, value)
 
 /* An operation on three sources, for each integer type. */
 #define THREE_WAY(name)                                                                            \
@@ -310,6 +326,8 @@ const struct meaning integer_meanings[] = {
     {"v_msad_u8", "b:bbb", msad_u8, 0, NULL},
     {"v_sad_u16", "b:bbb", sad_u16, 0, NULL},
     {"v_sad_u32", "b:bbb", sad_u32, 0, NULL},
+    {"v_qsad_pk_u16_u8", "q:qbq", qsad, 0, NULL},
+    {"v_mqsad_pk_u16_u8", "q:qbq", mqsad, 0, NULL},
     {"v_lerp_u8", "b:bbb", lerp_u8, 0, NULL},
     {"v_dot2_i32_i16", "b:bbb", dot2_i16, 0, dot2_i16_saturating},
     {"v_dot2_u32_u16", "b:bbb", dot2_u16, 0, dot2_u16_saturating},
@@ -317,6 +335,8 @@ const struct meaning integer_meanings[] = {
     {"v_dot4_u32_u8", "b:bbb", dot4_u8, 0, dot4_u8_saturating},
     {"v_dot8_i32_i4", "b:bbb", dot8_i4, 0, dot8_i4_saturating},
     {"v_dot8_u32_u4", "b:bbb", dot8_u4, 0, dot8_u4_saturating},
+    {"v_dot4_i32_iu8", "b:bbb", dot4_iu8, SIGNS_GIVEN, dot4_iu8_saturating},
+    {"v_dot8_i32_iu4", "b:bbb", dot8_iu4, SIGNS_GIVEN, dot8_iu4_saturating},
     {"v_dot2c_i32_i16", "b:bbb", dot2_i16, ACCUMULATES, NULL},
     {"v_dot4c_i32_i8", "b:bbb", dot4_i8, ACCUMULATES, NULL},
     {"v_dot8c_i32_i4", "b:bbb", dot8_i4, ACCUMULATES, NULL},

@@ -95,13 +95,13 @@ struct wave {
     unsigned lanes, index; /* first, so that no register lies at offset 0 */
     enum wave_state state;
     int turn_left;
+    uint32_t private_capacity;
     bool polls, awaits_host;
     const struct step *resume;
     struct group *group;
     struct worker *worker;
     struct wave *next_spare;
     row *private_memory; /* a row for each dword, like registers */
-    uint32_t private_capacity;
     _Alignas(64) uint32_t s[SCALAR_SLOTS];
     _Alignas(64) row temporary[TEMPORARY_ROWS];
     row v[VECTOR_REGISTERS + WIDEST_OPERAND];

@@ -8,11 +8,15 @@
 #include "queues/queue.h"
 
 struct dispatch {
+    /* On a cache line of its own, since every thread writes it. */
+    _Alignas(64) _Atomic uint64_t next_group;
+    uint64_t rest_of_line[7];
+
     const struct queue *queue;
     struct kernel kernel;
     const struct step *entry;
     uint32_t grid[3], group_size[3], group_counts[3];
-    uint64_t groups;
+    uint64_t groups, batch;
 
     /* The registers that every wave starts with. */
     uint32_t mode;
@@ -20,10 +24,7 @@ struct dispatch {
     int group_id_sgpr[3], group_info_sgpr; /* negative if not wanted */
     unsigned thread_id_dimensions;
 
-    /* Shared by the threads that run it. */
-    uint64_t batch;
-    _Alignas(64) _Atomic uint64_t next_group;
-    _Alignas(64) atomic_uint helpers;
+    atomic_uint helpers;
     bool wants_help;
     struct dispatch *next_wanting_help;
 };

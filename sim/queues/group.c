@@ -83,8 +83,9 @@ static void place_in_grid(struct group *group, const struct dispatch *dispatch, 
     bool same_shape = packed == group->ids_packed;
     for (int i = 0; i < 3; i++) {
         uint32_t count = dispatch->group_counts[i], full = dispatch->group_size[i];
-        group->id[i] = (uint32_t)(index < count ? index : index % count);
-        index = index < count ? 0 : index / count;
+        uint64_t rest = index < count || count == 0 ? 0 : index / count;
+        group->id[i] = (uint32_t)(index - rest * count);
+        index = rest;
         uint32_t size = MIN(full, dispatch->grid[i] - group->id[i] * full);
         same_shape = same_shape && size == group->size[i];
         group->size[i] = size;

@@ -1,0 +1,65 @@
+sim_bats = tests/sim/checkers.bats tests/sim/command.bats
+EXTRA_DIST += $(sim_bats) tests/sim/common.bash tests/sim/sweep \
+	tests/sim/differential/harness.h tests/sim/differential/operations.h
+
+.PHONY: check-sim-long
+
+if SIM
+if BATS
+TESTS += $(sim_bats)
+endif
+
+check_PROGRAMS += tests/sim/bugs tests/sim/packets tests/sim/unknown-instructions
+tests_sim_bugs_SOURCES = tests/sim/bugs.hip
+tests_sim_bugs_LINK = $(HIP_LINK)
+tests_sim_bugs_LDADD = $(HIP_LIBS)
+tests/sim/bugs.o: private OBJECT_HIPFLAGS = -gline-tables-only
+tests_sim_packets_LDFLAGS = $(AM_LDFLAGS) $(filter -L%,$(HIP_LIBS))
+tests_sim_packets_LDADD = -lhsa-runtime64
+tests_sim_unknown_instructions_CPPFLAGS = $(hip_sim_CPPFLAGS)
+tests_sim_unknown_instructions_CFLAGS = $(sim_cflags)
+tests_sim_unknown_instructions_LDADD = $(sim_core_libs)
+
+check_PROGRAMS += tests/sim/random-code.test
+TESTS += tests/sim/random-code.test
+tests_sim_random_code_test_SOURCES = tests/sim/random-code.c tests/sim/random.h
+tests_sim_random_code_test_CPPFLAGS = $(hip_sim_CPPFLAGS)
+tests_sim_random_code_test_CFLAGS = $(sim_cflags)
+tests_sim_random_code_test_LDADD = $(sim_core_libs)
+
+## With these, every operation has one right result.
+sim_exact_flags = -fwrapv -ffp-contract=off -fno-gpu-flush-denormals-to-zero
+
+check_PROGRAMS += tests/sim/kernels.gpu
+TESTS += tests/sim/kernels.gpu
+tests_sim_kernels_gpu_SOURCES = tests/sim/gpu-test.h tests/sim/kernels/flow.hip \
+	tests/sim/kernels/lanes.hip tests/sim/kernels/main.hip tests/sim/kernels/math.hip \
+	tests/sim/kernels/memory.hip
+tests_sim_kernels_gpu_LINK = $(HIP_LINK)
+tests_sim_kernels_gpu_LDADD = $(sample_libs)
+tests/sim/kernels/math.o: private OBJECT_HIPFLAGS = $(sim_exact_flags)
+plain_hip_objects += $(addprefix tests/sim/kernels/,flow.o lanes.o main.o memory.o)
+
+check_PROGRAMS += tests/sim/differential/generate tests/sim/differential.gpu
+TESTS += tests/sim/differential.gpu
+tests_sim_differential_generate_SOURCES = tests/sim/differential/generate.c \
+	tests/sim/differential/shape.h
+nodist_tests_sim_differential_gpu_SOURCES = tests/sim/differential/functions.hip
+tests_sim_differential_gpu_LINK = $(HIP_LINK)
+tests_sim_differential_gpu_LDADD = $(sample_libs)
+sim_differential_flags = $(sim_exact_flags) -w -I$(srcdir)/tests/sim/differential
+tests/sim/differential/functions.o: private OBJECT_HIPFLAGS = $(sim_differential_flags)
+tests/sim/differential/functions.hip: tests/sim/differential/generate
+	$(AM_V_GEN)$< 1 8 >$@.tmp && mv $@.tmp $@
+CLEANFILES += tests/sim/differential/functions.hip
+
+## The comparisons above, with more seeds, on more targets and at each optimisation level.
+SIM_TARGETS = gfx803 gfx906 gfx90a gfx1010 gfx1030
+SIM_LEVELS = 0 1 2 3
+SIM_SEED = 100
+check-sim-long: hip-sim samples/libsample.a tests/sim/differential/generate \
+		tests/sim/random-code.test
+	$(srcdir)/tests/sim/sweep '$(SIM_TARGETS)' '$(SIM_LEVELS)' $(SIM_SEED) \
+		$(HIPCC) $(HIP_TOOL_FLAGS) $(AM_CPPFLAGS) -std=c++17 $(sim_differential_flags)
+	tests/sim/random-code.test 100000 $(SIM_SEED)
+endif

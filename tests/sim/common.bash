@@ -1,0 +1,17 @@
+# shellcheck source=tests/common.bash
+. "${top_srcdir:?}/tests/common.bash"
+
+programs=${top_builddir:?}/tests/sim
+# shellcheck disable=SC2034 # for the files that load this one
+bugs=$programs/bugs packets=$programs/packets
+
+setup() {
+    needs_simulator
+    cd "$BATS_TEST_TMPDIR" || return
+    ulimit -c 0
+}
+
+# Prints where in bugs.hip the bug of this name is.
+line_of() {
+    echo "bugs.hip:$(grep -n "/\* bug: $1 \*/" "$top_srcdir/tests/sim/bugs.hip" | cut -d : -f 1)"
+}

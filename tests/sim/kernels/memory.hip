@@ -1,0 +1,160 @@
+/* Atomics, and accesses to each address space. */
+#include "../gpu-test.h"
+
+enum {
+    BLOCKS = 40,
+    THREADS = 96,
+    ALL = BLOCKS * THREADS,
+};
+
+template <typename T> struct totals {
+    T sum, lowest, highest, swapped, by_compare, swapped_out;
+};
+
+template <typename T> __device__ static void update(totals<T> *to, T value)
+{
+    atomicAdd(&to->sum, value);
+    __atomic_fetch_min(&to->lowest, value, __ATOMIC_RELAXED);
+    __atomic_fetch_max(&to->highest, value, __ATOMIC_RELAXED);
+    atomicAdd(&to->swapped_out, atomicExch(&to->swapped, value));
+    for (T seen = 0, old; (old = atomicCAS(&to->by_compare, seen, seen + value)) != seen;)
+        seen = old;
+}
+
+template <typename T> __global__ void update_both(totals<T> *global, totals<T> *copy_of_shared)
+{
+    __shared__ totals<T> shared;
+    if (threadIdx.x == 0)
+        shared = {};
+    __syncthreads();
+    update(global, T(threadIdx.x) - 5);
+    update(&shared, T(threadIdx.x) - 5);
+    __syncthreads();
+    if (threadIdx.x == 0 && blockIdx.x == 0)
+        *copy_of_shared = shared;
+}
+
+template <typename T> static bool adds_up(const totals<T> &actual, int blocks)
+{
+    T sum = T(blocks) * THREADS * (THREADS - 11) / 2;
+    bool is_signed = T(-1) < T(1);
+    return actual.sum == sum && actual.by_compare == sum &&
+           actual.swapped + actual.swapped_out == sum && actual.lowest == T(is_signed ? -5 : 0) &&
+           actual.highest == T(is_signed ? THREADS - 6 : -1);
+}
+
+template <typename T> static void test_atomics(const char *type)
+{
+    totals<T> *results = shared_array<totals<T>>(2);
+    update_both<<<BLOCKS, THREADS>>>(&results[0], &results[1]);
+    finish_kernels();
+    expect(adds_up(results[0], BLOCKS), "global atomics on %s", type);
+    expect(adds_up(results[1], 1), "shared atomics on %s", type);
+}
+
+__global__ void other_atomics(unsigned *words, float *single, double *twofold)
+{
+    __shared__ float shared;
+    shared = 0;
+    __syncthreads();
+    atomicAdd(&shared, 0.5F);
+    __syncthreads();
+    atomicAdd(single, shared);
+    atomicAdd(twofold, 0.25);
+    atomicInc(&words[0], 6);
+    atomicDec(&words[1], 6);
+    atomicOr(&words[2], 1U << threadIdx.x % 20);
+    atomicXor(&words[3], blockIdx.x == 0 ? threadIdx.x + 1 : 0);
+    atomicSub(&words[4], 1);
+}
+
+static void test_other_atomics()
+{
+    unsigned *words = shared_array<unsigned>(5);
+    float *single = shared_array<float>(1);
+    double *twofold = shared_array<double>(1);
+    other_atomics<<<BLOCKS, THREADS>>>(words, single, twofold);
+    const unsigned expected[] = {ALL % 7, 7 - ALL % 7, (1U << 20) - 1, THREADS, 0U - ALL};
+    expect_each(words, 5, "wrapping and bitwise atomics", [&](unsigned i) { return expected[i]; });
+    expect(*single == 0.5F * THREADS * ALL && *twofold == 0.25 * ALL, "atomic sums of reals");
+}
+
+struct __attribute__((packed)) misaligned {
+    char pad;
+    uint32_t words[3];
+};
+
+__device__ __attribute__((noinline)) static void store_through(misaligned *to, uint32_t value)
+{
+    *to = {0, {value, value << 8, value << 16}};
+}
+
+__device__ __attribute__((noinline)) static uint32_t load_through(const misaligned *from)
+{
+    return from->words[0] + from->words[1] + from->words[2];
+}
+
+/* Neighbouring lanes of one access point into different address spaces. */
+__global__ void use_flat_pointers(uint32_t *results, misaligned *global)
+{
+    __shared__ misaligned shared[THREADS];
+    misaligned local[4];
+    unsigned t = threadIdx.x;
+    misaligned *pointer = t % 3 == 0 ? &global[t] : t % 3 == 1 ? &shared[t] : &local[t % 4];
+    store_through(pointer, t);
+    results[t] = load_through(pointer);
+}
+
+template <typename T> __global__ void reverse_through_shared(T *data)
+{
+    __shared__ T tile[THREADS];
+    tile[threadIdx.x] = data[threadIdx.x];
+    __syncthreads();
+    data[threadIdx.x] = tile[THREADS - 1 - threadIdx.x];
+}
+
+template <typename T> static void test_width()
+{
+    unsigned char *bytes = shared_array<unsigned char>(THREADS * sizeof(T));
+    for (unsigned i = 0; i < THREADS * sizeof(T); i++)
+        bytes[i] = i % 251;
+    reverse_through_shared<<<1, THREADS>>>(reinterpret_cast<T *>(bytes));
+    char name[64];
+    snprintf(name, sizeof name, "elements of %zu bytes pass through shared memory", sizeof(T));
+    expect_each(bytes, THREADS * sizeof(T), name, [](unsigned i) {
+        return ((THREADS - 1 - i / sizeof(T)) * sizeof(T) + i % sizeof(T)) % 251;
+    });
+}
+
+/* The compiler keeps this in registers, and indexes them. */
+__global__ void index_registers(int *results, unsigned uniform)
+{
+    using vector = int __attribute__((ext_vector_type(32)));
+    vector values;
+    for (int i = 0; i < 32; i++)
+        values[i] = results[threadIdx.x] + i;
+    values[uniform] = -1;
+    results[threadIdx.x] = values[threadIdx.x % 32];
+}
+
+void test_memory()
+{
+    test_atomics<int>("int");
+    test_atomics<unsigned long long>("unsigned long long");
+    test_other_atomics();
+    test_width<char>();
+    test_width<short>();
+    test_width<double>();
+    test_width<uint3>();
+    test_width<uint4>();
+
+    uint32_t *sums = shared_array<uint32_t>(THREADS);
+    use_flat_pointers<<<1, THREADS>>>(sums, shared_array<misaligned>(THREADS));
+    expect_each(sums, THREADS, "flat pointers reach each space",
+                [](unsigned t) { return t * 0x10101; });
+
+    int *picked = shared_array<int>(THREADS);
+    index_registers<<<1, THREADS>>>(picked, 9);
+    expect_each(picked, THREADS, "registers can be indexed",
+                [](unsigned t) { return t % 32 == 9 ? -1 : int(t % 32); });
+}
