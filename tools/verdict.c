@@ -52,6 +52,9 @@ static struct verdict weigh(const struct ending *ending, const struct tap_summar
                                 format("%s: %s", tap->first_failure, tap->first_difference)};
     if (ending->how == EXITED && tap->first_failure)
         return (struct verdict){FAILED, format("%s", tap->first_failure)};
+    /* Samples start only on a GPU that was built for, so this one has lost its kernels. */
+    if (tap->skip_reason && after(tap->skip_reason, "no usable GPU"))
+        return (struct verdict){FAILED, format("%s", tap->skip_reason)};
     if (exited_with(ending, STATUS_SKIPPED))
         return (struct verdict){SKIPPED,
                                 format("%s", tap->skip_reason ? tap->skip_reason : "status 77")};

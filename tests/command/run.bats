@@ -90,7 +90,8 @@ load fakes
 
     for script in 'echo "1..0 # SKIP lie"' 'echo "1..0 # SKIP lie"; exit 78' 'true' 'echo "ok 1"' \
         'echo "ok 1"; echo 1..2' 'echo "not ok 1"; echo 1..1' 'echo "not ok 1"; exit 77' \
-        'echo "ok 1 # SKIP part"; echo 1..1' 'exec yes'; do
+        'echo "ok 1 # SKIP part"; echo 1..1' 'echo "1..0 # SKIP no usable GPU"; exit 77' \
+        'exec yes'; do
         fake_sample shfl "$script"
         run -1 sh -c 'LD_PRELOAD=$0 "$1" run shfl >"$2"' \
             "$top_builddir/tests/command/fake-runtime.so" "$fakes/hip-samples" "$fakes/tap"
