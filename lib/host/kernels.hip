@@ -1,87 +1,72 @@
 /* SPDX-License-Identifier: MIT */
-#include <hip/hip_runtime.h>
-#include <stdint.h>
-
+/* All kernels are compiled here, so that HIP's headers are parsed once for each target. */
 #include "kernels.h"
+#include "kernels/array.h"
+#include "kernels/columns.h"
+#include "kernels/direct.h"
+#include "kernels/run.h"
 
-enum {
-    THREADS = 256,
-    TILE = 32,
-    MAX_BLOCKS = 1 << 20
+struct transposers {
+    const void *columns, *run, *by_element, *by_patch;
 };
 
-static __global__ void copy_bytes(uint8_t *dst, const uint8_t *src, size_t bytes, size_t blocks)
+template <typename T> static transposers transposers_of(void)
 {
-    for (size_t i = (size_t)blockIdx.x * THREADS + threadIdx.x; i < bytes; i += blocks * THREADS)
-        dst[i] = src[i];
+    return {(const void *)transpose_columns<T>, (const void *)transpose_run<T>,
+            (const void *)transpose_direct<T, 1, 1>,
+            (const void *)transpose_direct<T, PATCH_ROWS(sizeof(T)), PATCH_COLS(sizeof(T))>};
 }
 
-static __global__ void square_ints(unsigned *dst, const unsigned *src, size_t count, size_t blocks)
+static transposers transposers_for(size_t element_size)
 {
-    for (size_t i = (size_t)blockIdx.x * THREADS + threadIdx.x; i < count; i += blocks * THREADS)
-        dst[i] = src[i] * src[i];
-}
-
-template <typename T>
-static __global__ void transpose_tiles(T *dst, const T *src, size_t rows, size_t cols, size_t tiles,
-                                       size_t blocks)
-{
-    __shared__ T tile[TILE][TILE + 1];
-    const size_t down = (rows + TILE - 1) / TILE, across = (cols + TILE - 1) / TILE;
-    const unsigned x = threadIdx.x % TILE;
-
-    for (size_t t = blockIdx.x; t < tiles; t += blocks) {
-        const size_t row = t % down * TILE, col = t / down % across * TILE;
-        const size_t matrix = t / down / across * rows * cols;
-
-        for (unsigned y = threadIdx.x / TILE; y < TILE; y += THREADS / TILE)
-            if (row + y < rows && col + x < cols)
-                tile[y][x] = src[matrix + (row + y) * cols + col + x];
-        __syncthreads();
-        for (unsigned y = threadIdx.x / TILE; y < TILE; y += THREADS / TILE)
-            if (col + y < cols && row + x < rows)
-                dst[matrix + (col + y) * rows + row + x] = tile[x][y];
-        __syncthreads();
+    switch (element_size) {
+    case 1:
+        return transposers_of<uint8_t>();
+    case 2:
+        return transposers_of<uint16_t>();
+    case 4:
+        return transposers_of<uint32_t>();
+    case 8:
+        return transposers_of<uint64_t>();
+    default:
+        return transposers_of<vector>();
     }
 }
 
-static size_t limit_blocks(size_t wanted)
+static hipError_t launch(const void *kernel, const void *argument, const launch_size *size,
+                         hipStream_t stream)
 {
-    return wanted < MAX_BLOCKS ? wanted : (size_t)MAX_BLOCKS;
+    const dim3 blocks(size->blocks[0], size->blocks[1], size->blocks[2]);
+    const dim3 threads(size->threads[0], size->threads[1], size->threads[2]);
+    void *arguments[] = {(void *)argument};
+
+    return hipLaunchKernel(kernel, blocks, threads, arguments, size->shared_bytes, stream);
 }
 
-/* Unlike <<< >>>, this returns the launch's own result, never an older error. */
-static hipError_t launch(const void *kernel, size_t blocks, void **args, hipStream_t stream)
+hipError_t hipsi_launch_array(const array_plan *plan, bool square, const launch_size *size,
+                              hipStream_t stream)
 {
-    return hipLaunchKernel(kernel, dim3((unsigned)blocks), dim3(THREADS), args, 0, stream);
+    const void *kernel =
+        square ? (const void *)map_array<uint32_t, true> : (const void *)map_array<uint8_t, false>;
+
+    return launch(kernel, plan, size, stream);
 }
 
-hipError_t hipsi_launch_copy(void *dst, const void *src, size_t bytes, hipStream_t stream)
+hipError_t hipsi_launch_direct(const tiling *tiling, size_t element_size, bool patches,
+                               const launch_size *size, hipStream_t stream)
 {
-    size_t blocks = limit_blocks((bytes + THREADS - 1) / THREADS);
-    void *args[] = {&dst, &src, &bytes, &blocks};
+    const transposers kernels = transposers_for(element_size);
 
-    return launch((const void *)copy_bytes, blocks, args, stream);
+    return launch(patches ? kernels.by_patch : kernels.by_element, tiling, size, stream);
 }
 
-hipError_t hipsi_launch_square(int *dst, const int *src, size_t count, hipStream_t stream)
+hipError_t hipsi_launch_tiled(const tile_plan *plan, size_t element_size, const launch_size *size,
+                              hipStream_t stream)
 {
-    size_t blocks = limit_blocks((count + THREADS - 1) / THREADS);
-    void *args[] = {&dst, &src, &count, &blocks};
+    const transposers kernels = transposers_for(element_size);
+    const void *kernel = plan->kernel == COLUMNS_KERNEL ? kernels.columns
+                         : plan->kernel == RUN_KERNEL   ? kernels.run
+                                                        : (const void *)transpose_strips;
 
-    return launch((const void *)square_ints, blocks, args, stream);
-}
-
-hipError_t hipsi_launch_transpose(void *dst, const void *src, size_t rows, size_t cols,
-                                  size_t element_size, size_t batch, hipStream_t stream)
-{
-    const void *const kernels[] = {
-        (const void *)transpose_tiles<uint8_t>, (const void *)transpose_tiles<uint16_t>,
-        (const void *)transpose_tiles<uint32_t>, (const void *)transpose_tiles<uint64_t>,
-        (const void *)transpose_tiles<uint4>};
-    size_t tiles = (rows + TILE - 1) / TILE * ((cols + TILE - 1) / TILE) * batch;
-    size_t blocks = limit_blocks(tiles);
-    void *args[] = {&dst, &src, &rows, &cols, &tiles, &blocks};
-
-    return launch(kernels[__builtin_ctzl(element_size)], blocks, args, stream);
+    return launch(kernel, plan, size, stream);
 }

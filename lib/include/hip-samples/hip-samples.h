@@ -13,11 +13,11 @@
  *            neither allocate nor synchronize, so they can be captured into a graph.
  * Threads    The library keeps no state. Any thread may call it at any time.
  * Empty jobs A job of no elements succeeds, whatever its pointers, and needs no GPU.
- * Errors     Arguments are checked before the GPU is touched, and a call that fails has queued
- *            nothing. The library never prints or exits. It does not use hipGetLastError, so an
- *            error left by an earlier call of yours is not reported as the library's. A fault
- *            inside a kernel, as from a pointer to freed memory, is reported by HIP when you
- *            synchronize.
+ * Errors     Arguments are checked before anything is queued. The library never prints or exits.
+ *            It does not use hipGetLastError, so it neither reports nor collects an error left by
+ *            an earlier call of yours; some ROCm releases, 5.2 among them, forget that error at
+ *            the next HIP call of any kind. A fault inside a kernel, as from a pointer to freed
+ *            memory, is reported by HIP when you synchronize.
  */
 #ifndef HIP_SAMPLES_H
 #define HIP_SAMPLES_H
@@ -38,7 +38,8 @@ typedef enum hips_status {
     HIPS_ERROR_OVERLAP = 2,
     /* element_size is not 1, 2, 4, 8 or 16. */
     HIPS_ERROR_ELEMENT_SIZE = 3,
-    /* The sizes describe a buffer that does not fit the address space. */
+    /* The sizes describe a buffer that does not fit the address space, or is past a stated limit.
+     */
     HIPS_ERROR_OVERFLOW = 4,
     /* There is no usable GPU, or no driver for it. */
     HIPS_ERROR_NO_DEVICE = 5,
@@ -71,10 +72,34 @@ hips_status hips_square(int *dst, const int *src, size_t count, void *stream);
  *     dst[(b * cols + c) * rows + r] = src[(b * rows + r) * cols + c]
  *
  * element_size is 1, 2, 4, 8 or 16 bytes, and both pointers are multiples of it. Elements move
- * as bits, so any type of that size will do. The buffers must not overlap.
+ * as bits, so any type of that size will do.
+ *
+ * If the matrices are square, with sides of up to 1,000,000, dst may equal src: they are then
+ * transposed in place. Any other overlap is an error.
  */
 hips_status hips_transpose(void *dst, const void *src, size_t rows, size_t cols,
                            size_t element_size, size_t batch, void *stream);
+
+/*
+ * The same for matrices that are not packed, such as blocks of larger ones. A pitch is the distance
+ * from one row to the next, and a stride from one matrix to the next. Both are in bytes, as
+ * hipMallocPitch gives them, and are multiples of element_size. The element at
+ *
+ *     src + b * src_stride + r * src_pitch + c * element_size    goes to
+ *     dst + b * dst_stride + c * dst_pitch + r * element_size
+ *
+ * A pitch is at least as long as its row. Strides are ignored if batch is 1. src_stride may be
+ * anything, 0 included. Output matrices either follow one another, or lie side by side within
+ * dst_pitch. Gaps between the rows and matrices of dst are never written. Those of src may be read,
+ * so all memory from its first element to its last must be accessible.
+ *
+ * In place, the pitches and the strides must be equal too. Otherwise dst and src may interleave
+ * without sharing a byte, as the left and right half of a matrix do, or its neighbours in a batch.
+ * A layout whose pitches and strides have no common period that shows this counts as overlap.
+ */
+hips_status hips_transpose_strided(void *dst, size_t dst_pitch, size_t dst_stride, const void *src,
+                                   size_t src_pitch, size_t src_stride, size_t rows, size_t cols,
+                                   size_t element_size, size_t batch, void *stream);
 
 /*
  * Describes a status in a short English phrase. The string is static and never NULL, also for a
