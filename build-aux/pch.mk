@@ -20,11 +20,15 @@ $(rdc_pchs): private OBJECT_HIPFLAGS = $(HIP_RDC_FLAGS)
 pch_pass_flags = $(if $(filter host,$(@F)),--cuda-host-only $(firstword $(HIP_ARCH_FLAGS)), \
 	--cuda-device-only -emit-llvm --offload-arch=$(subst @,:,$(@F)))
 
+# Templates that the header uses are instantiated here, and not again for each file.
 $(plain_pchs) $(rdc_pchs): $(pch_root)/runtime.h
 	$(HIP_V)$(MKDIR_P) $(@D) $(hip_depdir) && \
 	$(HIPCC) $(HIP_TOOL_FLAGS) $(pch_pass_flags) $(HIP_COMPILE_FLAGS) \
 	-MD -MP -MT $@ -MF $(hip_depdir)/$(subst /,-,$(@:.%=%)).d \
-	-x hip -Xclang -emit-pch -c -o $@ $<
+	-x hip -Xclang -emit-pch -fpch-instantiate-templates -c -o $@ $<
 
 $(pch_root)/runtime.h:
 	$(AM_V_at)$(MKDIR_P) $(@D) && echo '#include <hip/hip_runtime.h>' >$@
+
+# Dependency files name that header by its absolute path, and outlive it after `make clean`.
+/%/runtime.h: ;

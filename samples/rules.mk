@@ -50,6 +50,8 @@ bin/$1-cc: $(call linked_objects,$1) $(call sample_archives,$1)
 endef
 generated :=
 $(foreach name,$(samples),$(eval $(call sample_rules,$(name))))
+# So that DEVICE_COMPILE, too, gets the precompiled header.
+plain_hip_objects += $(generated)
 
 .PHONY: install-sample-programs install-sample-sources uninstall-samples
 sampledir = $(pkgdatadir)/samples
@@ -61,7 +63,7 @@ install-sample-programs: $(sample_programs)
 # The Makefile for a sample outside this tree keeps the lines marked with what the sample uses.
 standalone_makefile = $(call substitute,name bindir pkgconfigdir \
 	HIP_LIBS HIPRTC_LIBS HIP_RDC_FLAGS HIP_RDC_LDFLAGS genco hip_clang_bindir) \
-	$(patsubst %,-e 's/^@%@//',$(call uses,$(name)) $(built_features)) \
+	$(patsubst %,-e 's/^@%@//',$(call uses,$(name)) $(built_features) $(built_platform)) \
 	-e '/^@[a-z-]*@/d' -e '/^\#\#/d' \
 	$(srcdir)/samples/standalone.mk
 
