@@ -54,6 +54,7 @@ CLEANFILES += $(sample_programs) $(generated) $(code_object_samples:%=samples/%/
 	$(foreach suffix,c hip,$(call sample_objects,$(samples),$(suffix)))
 
 if HIP_NVIDIA
+built_platform = nvidia
 genco = -fatbin
 nvidiainclude_HEADERS += lib/nvidia/hip/hip_cooperative_groups.h lib/nvidia/hip/hiprtc.h
 else

@@ -1,6 +1,6 @@
 ## The Makefile that is installed with each sample, for `hip-samples copy` to hand out.
 ## A line marked @FEATURE@ is kept only for samples that use that feature in the catalog,
-## and one marked @sim@ only if hip-sim was built.
+## one marked @sim@ only if hip-sim was built, and one marked @nvidia@ only on that platform.
 # `make` builds the sample and `make run` runs it. Try `make run ARGS=--help`.
 
 PROGRAM = @name@
@@ -13,6 +13,8 @@ HIP = $(HIPCC) $(addprefix --offload-arch=,$(OFFLOAD_ARCH))
 
 CFLAGS = -O2 -g -Wall -Wextra
 HIPFLAGS = -O3 -std=c++17
+@nvidia@# With these, the launchers need no C++ library, and cc can link them.
+@nvidia@HIPFLAGS += -Xcompiler=-fno-threadsafe-statics,-fno-exceptions
 INCLUDES := -Icommon $(shell $(PKG_CONFIG) --cflags hip-samples)
 LINKER = $(CC)
 LIBS = @HIP_LIBS@ -lm
@@ -34,6 +36,8 @@ HEADERS = $(wildcard *.h common/*.h)
 @code-object@LLVM_BIN = @hip_clang_bindir@
 @code-object@.DEFAULT_GOAL = $(PROGRAM)
 @code-object@include common/code-object.mk build.mk
+@code-object@# Keep each step's file, to be read or edited.
+@code-object@.SECONDARY: $(generated)
 
 $(PROGRAM): $(OBJECTS)
 	$(LINKER) $(LDFLAGS) -o $@ $(OBJECTS) $(LIBS)
