@@ -108,13 +108,14 @@ PLAIN_LOOP multiply_loop(float *out, const float *a, const float *b)
 
 __global__ void histogram(float *out, const float *in)
 {
-    atomicAdd(&out[int(in[blockIdx.x * blockDim.x + threadIdx.x]) + 8], 1.0F);
+    atomicAdd(reinterpret_cast<int *>(out) + int(in[blockIdx.x * blockDim.x + threadIdx.x]) + 8, 1);
 }
 
 PLAIN_LOOP histogram_loop(float *out, const float *in, const float *)
 {
+    int *bins = reinterpret_cast<int *>(out);
     for (unsigned i = 0; i < COUNT; i++)
-        out[int(in[i]) + 8] += 1;
+        bins[int(in[i]) + 8]++;
 }
 
 /* These are applied to each element, on either side. */

@@ -139,59 +139,95 @@ void shared_check_lane(struct wave *wave, const struct step *step, uint64_t lane
     }
 }
 
-/* The usual cases, four bytes at a time. Each returns false, with no harm done, in any other. */
+/* The usual cases, for many bytes at once. Each returns false, with no harm done, in any other. */
 
-INLINE bool pass_read(const unaligned_word *writers, unaligned_word *readers, uint32_t self)
+INLINE bool pass_reads(const uint8_t *writers, uint8_t *readers, size_t size, uint8_t self)
 {
-    if (*writers != IN_EACH_BYTE(EARLIER) && *writers != self)
+    uint8_t unusual = 0;
+    for (size_t i = 0; i < size; i++)
+        unusual |= (writers[i] != EARLIER) & (writers[i] != self);
+    if (unusual)
         return false;
-    if (*readers == self || *readers == IN_EACH_BYTE(SEVERAL))
-        return true;
-    if (*readers != IN_EACH_BYTE(*readers & 0xff))
-        return false;
-    *readers = *readers == NOBODY ? self : IN_EACH_BYTE(SEVERAL);
+    for (size_t i = 0; i < size; i++)
+        readers[i] = (readers[i] == NOBODY) | (readers[i] == self) ? self : SEVERAL;
     return true;
 }
 
-INLINE bool pass_write(unaligned_word *writers, const unaligned_word *readers, uint32_t self,
-                       bool changes)
+INLINE bool pass_writes(uint8_t *writers, const uint8_t *readers, size_t size, uint8_t self)
 {
-    if ((*readers != NOBODY && *readers != self) ||
-        (*writers & ~IN_EACH_BYTE(EARLIER) && *writers != self))
-        return false;
-    if (changes || *writers != IN_EACH_BYTE(EARLIER))
+    uint8_t unusual = 0;
+    for (size_t i = 0; i < size; i++)
+        unusual |= ((readers[i] != NOBODY) & (readers[i] != self)) |
+                   ((writers[i] > EARLIER) & (writers[i] != self));
+    if (!unusual)
+        memset(writers, self, size);
+    return !unusual;
+}
+
+INLINE bool pass_word(unaligned_word *writers, unaligned_word *readers, bool loads, uint32_t self)
+{
+    bool others_read = *readers != NOBODY && *readers != self;
+    if (!loads) {
+        if (others_read || (*writers & ~IN_EACH_BYTE(EARLIER) && *writers != self))
+            return false;
         *writers = self;
+        return true;
+    }
+    if ((*writers != IN_EACH_BYTE(EARLIER) && *writers != self) ||
+        *readers != IN_EACH_BYTE(*readers & 0xff))
+        return false;
+    *readers = others_read ? IN_EACH_BYTE(SEVERAL) : self;
     return true;
 }
 
-INLINE bool passes(struct group *group, const struct access *access, uint32_t address,
-                   const uint32_t *data, uint32_t self)
+/* The size is a multiple of 4, and of 64 if is_run is set. */
+INLINE bool passes(struct group *group, uint32_t address, uint32_t size, bool is_run, bool loads,
+                   uint8_t self)
 {
-    if (access->bytes < 4 || access->direction == ATOMIC ||
-        (uint64_t)address + access->bytes > group->kernel->shared_bytes)
+    uint64_t end = (uint64_t)address + size;
+    if (end > group->kernel->shared_bytes)
         return false;
-    for (uint32_t at = address; at < address + access->bytes; at += 4, data += MAX_LANES) {
-        unaligned_word *writers = (unaligned_word *)(group->writers + at);
-        unaligned_word *readers = (unaligned_word *)(group->readers + at);
-        if (!(access->direction == LOAD
-                  ? pass_read(writers, readers, self)
-                  : pass_write(writers, readers, self,
-                               *data != *(unaligned_word *)(group->shared + at))))
+    for (uint64_t at = address; at < end; at += is_run ? 64 : 4) {
+        uint8_t *writers = group->writers + at, *readers = group->readers + at;
+        if (!is_run ? !pass_word((void *)writers, (void *)readers, loads, IN_EACH_BYTE(self))
+            : loads ? !pass_reads(writers, readers, 64, self)
+                    : !pass_writes(writers, readers, 64, self))
             return false;
     }
     return true;
 }
 
-STEP(shared_check)
+/* Returns the lanes that need a closer look. */
+VECTORISED static uint64_t pass_lanes(struct wave *wave, const struct step *step, uint64_t lanes)
 {
     struct group *group = wave->group;
-    const struct access access = step->access;
-    const uint32_t *addresses = at(wave, step->src[0]), *data = at(wave, step->src[2]);
-    uint32_t self = IN_EACH_BYTE(FIRST_WAVE + wave->index), offset = (uint32_t)step->value;
+    const uint32_t *addresses = at(wave, step->src[0]);
+    uint32_t bytes = step->access.bytes, offset = (uint32_t)step->value;
+    uint8_t self = (uint8_t)(FIRST_WAVE + wave->index);
+    bool loads = step->access.direction == LOAD;
 
-    group->shared_touched = true;
-    FOR_LANES_IN (active_lanes(wave), lane)
-        if (!passes(group, &access, addresses[lane] + offset, data + lane, self))
-            shared_check_lane(wave, step, lane, addresses[lane] + offset);
+    for (size_t first = 0; first < wave->lanes; first += RUN) {
+        const uint32_t *run = addresses + first;
+        uint32_t stride = run[1] - run[0];
+        if (has_whole_run(lanes, first) && (stride == 0 || stride == bytes) &&
+            is_evenly_spaced(run, NULL, false, stride) &&
+            (stride ? passes(group, *run + offset, RUN * bytes, true, loads, self)
+                    : passes(group, *run + offset, bytes, false, loads, self)))
+            lanes &= ~(WHOLE_RUN << first);
+    }
+    while (lanes &&
+           passes(group, addresses[__builtin_ctzll(lanes)] + offset, bytes, false, loads, self))
+        lanes &= lanes - 1;
+    return lanes;
+}
+
+STEP(shared_check)
+{
+    uint64_t lanes = active_lanes(wave);
+    wave->group->shared_touched = true;
+    if (step->access.bytes >= 4 && step->access.direction != ATOMIC)
+        lanes = pass_lanes(wave, step, lanes);
+    FOR_LANES_IN (lanes, lane)
+        shared_check_lane(wave, step, lane, shared_address(wave, step, lane));
     return proceed(wave, step);
 }

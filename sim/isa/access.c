@@ -1,234 +1,89 @@
-#include "isa/access.h"
+/* The fast ways through memory. Lanes that fit none of them go to access_lane.c. */
+#include "isa/access_lane.h"
 
 #include "check/bounds.h"
 #include "check/report.h"
-#include "check/shared.h"
-#include "isa/number.h"
 
 enum {
-    WIDEST_ACCESS = 16,
     /* A wave that polls memory uses up its turn this much sooner. */
     POLL_COST = 256,
 };
 
-/* Moves one lane's data between registers and host memory. */
-
-INLINE void load_lane(u32 *rows, const uint8_t *from, unsigned bytes, bool is_signed)
-{
-    if (bytes >= 4) {
-        for (unsigned word = 0; word < bytes / 4; word++)
-            rows[word * MAX_LANES] = ((const unaligned_word *)from)[word];
-        return;
-    }
-    uint16_t narrow = *from;
-    if (bytes == 2)
-        memcpy(&narrow, from, 2);
-    rows[0] = is_signed ? (u32)sign_extend(narrow, 8 * bytes) : narrow;
-}
-
-INLINE void store_lane(const u32 *rows, uint8_t *to, unsigned bytes)
-{
-    if (bytes == 1)
-        *to = (uint8_t)rows[0];
-    else if (bytes == 2)
-        memcpy(to, rows, 2);
-    for (unsigned word = 0; word < bytes / 4; word++)
-        ((unaligned_word *)to)[word] = rows[word * MAX_LANES];
-}
-
-static u64 lane_value(const u32 *rows, unsigned bytes)
-{
-    return bytes == 4 ? rows[0] : join_words(rows[0], rows[MAX_LANES]);
-}
-
-#define UPDATE(type, contended)                                                                    \
-    ({                                                                                             \
-        __typeof__(type) *target = host, seen = __atomic_load_n(target, __ATOMIC_RELAXED);         \
-        if (!(contended))                                                                          \
-            *target = (type)combine(seen, data, second);                                           \
-        else                                                                                       \
-            while (!__atomic_compare_exchange_n(target, &seen, (type)combine(seen, data, second),  \
-                                                true, __ATOMIC_SEQ_CST, __ATOMIC_RELAXED))         \
-                continue;                                                                          \
-        seen;                                                                                      \
-    })
-
-/* Only global memory is contended: one thread runs all waves of a group. */
-static void update_lane(struct wave *wave, const struct step *step, u64 lane, void *host,
-                        bool contended)
-{
-    unsigned bytes = step->access.bytes;
-    if ((uintptr_t)host & (bytes - 1))
-        stop(GPU_FAULT, &(struct site){wave, step->pc, (int)lane},
-             "atomic on an address that is not a multiple of %u", bytes);
-
-    u64 (*combine)(u64, u64, u64) = step->access.atomic->combine;
-    u64 data = lane_value(at(wave, step->src[2]) + lane, bytes);
-    u64 second = lane_value(at(wave, step->mask_dst) + lane, bytes);
-    u64 old = bytes == 4 ? UPDATE(u32, contended) : UPDATE(u64, contended);
-    load_lane(at(wave, step->dst) + lane, (uint8_t *)&old, bytes, false);
-}
-
-static void move_lane(struct wave *wave, const struct step *step, u64 lane, uint8_t *host,
-                      bool contended)
-{
-    const struct access *access = &step->access;
-    if (access->direction == LOAD)
-        load_lane(at(wave, step->dst) + lane, host, access->bytes, access->is_signed);
-    else if (access->direction == STORE)
-        store_lane(at(wave, step->src[2]) + lane, host, access->bytes);
-    else
-        update_lane(wave, step, lane, host, contended);
-}
-
-/* Reads give zeros and writes are lost. */
-static void miss_lane(struct wave *wave, const struct step *step, u64 lane)
-{
-    u64 nothing[WIDEST_ACCESS / 8] = {0};
-    move_lane(wave, step, lane, (uint8_t *)nothing, false);
-}
-
-/* One lane in each address space. These handle every case, and the rest is for speed. */
-
-static uint8_t *reach_slowly(struct wave *wave, const struct step *step, u64 address, u64 size)
-{
-    struct worker *worker = wave->worker;
-    struct window *window = &worker->windows[step->access.window_slot];
-    bool write = step->access.direction != LOAD;
-    for (size_t i = 0; i < LENGTH(worker->windows); i++) {
-        if (window_reach(&worker->windows[i], address, 1, write)) {
-            *window = worker->windows[i];
-            return window_reach(window, address, size, write);
-        }
-    }
-    return memory_window(worker->gpu, address, window) ? window_reach(window, address, size, write)
-                                                       : NULL;
-}
-
-INLINE uint8_t *reach(struct wave *wave, const struct step *step, u64 address, u64 size)
-{
-    uint8_t *host = window_reach(&wave->worker->windows[step->access.window_slot], address, size,
-                                 step->access.direction != LOAD);
-    return host ? host : reach_slowly(wave, step, address, size);
-}
-
-static void global_lane(struct wave *wave, const struct step *step, u64 lane, u64 address)
-{
-    uint8_t *host = reach(wave, step, address, step->access.bytes);
-    if (!host)
-        bounds_report(wave->worker->gpu, &(struct site){wave, step->pc, (int)lane},
-                      access_verb(step), address, step->access.bytes);
-    move_lane(wave, step, lane, host, true);
-}
-
-static void shared_lane(struct wave *wave, const struct step *step, u64 lane, u32 address)
-{
-    if ((u64)address + step->access.bytes <= wave->group->kernel->shared_bytes)
-        move_lane(wave, step, lane, wave->group->shared + address, false);
-    else
-        miss_lane(wave, step, lane);
-}
-
-static uint8_t *private_byte(struct wave *wave, u64 lane, u32 address)
-{
-    return (uint8_t *)&wave->private_memory[address / 4][lane] + address % 4;
-}
-
-static void private_lane(struct wave *wave, const struct step *step, u64 lane, u32 address)
-{
-    unsigned bytes = step->access.bytes;
-    if ((u64)address + bytes > wave->group->kernel->private_bytes)
-        bounds_report_private(&(struct site){wave, step->pc, (int)lane}, access_verb(step), address,
-                              bytes);
-    if (address % 4 + bytes <= 4) {
-        move_lane(wave, step, lane, private_byte(wave, lane, address), false);
-        return;
-    }
-
-    _Alignas(8) uint8_t gathered[WIDEST_ACCESS] = {0};
-    for (unsigned i = 0; i < bytes; i++)
-        gathered[i] = *private_byte(wave, lane, address + i);
-    move_lane(wave, step, lane, gathered, false);
-    for (unsigned i = 0; i < bytes && step->access.direction != LOAD; i++)
-        *private_byte(wave, lane, address + i) = gathered[i];
-}
-
-static void flat_lane(struct wave *wave, const struct step *step, u64 lane, u64 address)
-{
-    if (in_aperture(address, PRIVATE_APERTURE)) {
-        private_lane(wave, step, lane, (u32)address);
-    } else if (in_aperture(address, SHARED_APERTURE)) {
-        if (machine.check)
-            shared_check_lane(wave, step, lane, (u32)address);
-        shared_lane(wave, step, lane, (u32)address);
-    } else {
-        global_lane(wave, step, lane, address);
-    }
-}
-
-/* The fast ways, for lanes that all fall in one window. */
-
-INLINE bool all_active(const struct wave *wave)
-{
-    return wave->s[SLOT_EXEC] == UINT32_MAX &&
-           (wave->lanes == HALF_WAVE || wave->s[SLOT_EXEC + 1] == UINT32_MAX);
-}
-
-/* Whether each lane's address is the first one's plus so many strides. */
-INLINE bool is_linear(const struct wave *wave, const u32 *low, const u32 *high, u32 stride)
-{
-    if ((u64)low[0] + stride * (wave->lanes - 1) != low[wave->lanes - 1])
-        return false;
-    u32 differences = 0, low_0 = low[0], high_0 = high ? high[0] : 0;
-    for (size_t first = 0; first < wave->lanes; first += HALF_WAVE) {
-        u32 start = low_0 + stride * (u32)first;
-#pragma omp simd reduction(| : differences)
-        for (u32 i = 0; i < HALF_WAVE; i++)
-            differences |=
-                (low[first + i] ^ (start + stride * i)) | (high ? high[first + i] ^ high_0 : 0);
-    }
-    return differences == 0;
-}
-
-INLINE bool moves_row(const struct wave *wave, const struct step *step, const u32 *low,
-                      const u32 *high)
-{
-    return step->access.bytes == 4 && step->access.direction != ATOMIC && all_active(wave) &&
-           is_linear(wave, low, high, 4);
-}
-
-INLINE void move_row(struct wave *wave, const struct step *step, unaligned_word *memory)
-{
-    bool loads = step->access.direction == LOAD;
-    unaligned_word *to = loads ? at(wave, step->dst) : memory;
-    const unaligned_word *from = loads ? memory : at(wave, step->src[2]);
-    copy_half(to, from);
-    if (wave->lanes > HALF_WAVE)
-        copy_half(to + HALF_WAVE, from + HALF_WAVE);
-}
-
-/* A window, and the lanes' offsets into it. In shared memory there is no high word. */
+/* A range of host memory, and the lanes' offsets into it. In shared memory there is no high word. */
 struct span {
     const u32 *low, *high;
     u64 bias, size;
     uint8_t *host;
 };
 
-/* Returns the lanes from the first one outside the window on. */
-INLINE u64 move_lanes_of(struct wave *wave, const struct step *step, struct span span, u64 lanes,
-                         unsigned bytes, enum direction direction)
+INLINE u64 offset_in(struct span span, bool is_global, size_t lane)
 {
-    u32 *rows = at(wave, direction == LOAD ? step->dst : step->src[2]);
-    bool is_signed = step->access.is_signed;
-    if (span.size < bytes)
-        return lanes;
-    for (; lanes; lanes &= lanes - 1) {
+    return is_global ? join_words(span.low[lane], span.high[lane]) + span.bias
+                     : (u32)(span.low[lane] + span.bias);
+}
+
+INLINE void move_run(u32 *rows, unaligned_word *memory, unsigned words, bool loads)
+{
+    if (loads) {
+#pragma omp simd
+        for (size_t i = 0; i < RUN; i++)
+#pragma GCC unroll 4
+            for (size_t word = 0; word < words; word++)
+                rows[word * MAX_LANES + i] = memory[i * words + word];
+    } else {
+#pragma omp simd
+        for (size_t i = 0; i < RUN; i++)
+#pragma GCC unroll 4
+            for (size_t word = 0; word < words; word++)
+                memory[i * words + word] = rows[word * MAX_LANES + i];
+    }
+}
+
+INLINE void broadcast_run(u32 *rows, const unaligned_word *memory, unsigned words)
+{
+#pragma GCC unroll 4
+    for (size_t word = 0; word < words; word++) {
+        u32 value = memory[word];
+#pragma omp simd
+        for (size_t i = 0; i < RUN; i++)
+            rows[word * MAX_LANES + i] = value;
+    }
+}
+
+/* Serves each whole run of lanes that lie side by side, or read the same. Returns the others. */
+INLINE u64 move_runs(u32 *rows, struct span span, bool is_global, u64 lanes, unsigned words,
+                     bool loads)
+{
+    u32 bytes = 4 * words;
+    for (size_t first = 0; first < MAX_LANES && lanes >> first; first += RUN) {
+        const u32 *low = span.low + first, *high = is_global ? span.high + first : NULL;
+        u32 stride = low[1] - low[0];
+        u64 offset = offset_in(span, is_global, first);
+        if (!has_whole_run(lanes, first) || (stride != bytes && (stride != 0 || !loads)) ||
+            offset >= span.size || stride * (RUN - 1) + bytes > span.size - offset ||
+            !is_evenly_spaced(low, high, is_global, stride))
+            continue;
+        if (stride)
+            move_run(rows + first, (unaligned_word *)(span.host + offset), words, loads);
+        else
+            broadcast_run(rows + first, (unaligned_word *)(span.host + offset), words);
+        lanes &= ~(WHOLE_RUN << first);
+    }
+    return lanes;
+}
+
+/* Serves lanes up to the first that is outside the span, and returns the others. */
+INLINE u64 move_lanes(u32 *rows, struct span span, bool is_global, u64 lanes, unsigned bytes,
+                      bool loads, bool is_signed)
+{
+    if (bytes == 4 || bytes == 8 || bytes == 16)
+        lanes = move_runs(rows, span, is_global, lanes, bytes / 4, loads);
+    for (; lanes && span.size >= bytes; lanes &= lanes - 1) {
         size_t lane = (size_t)__builtin_ctzll(lanes);
-        u64 offset = span.high ? join_words(span.low[lane], span.high[lane]) + span.bias
-                               : (u32)(span.low[lane] + span.bias);
+        u64 offset = offset_in(span, is_global, lane);
         if (offset > span.size - bytes)
             break;
-        if (direction == LOAD)
+        if (loads)
             load_lane(rows + lane, span.host + offset, bytes, is_signed);
         else
             store_lane(rows + lane, span.host + offset, bytes);
@@ -236,124 +91,29 @@ INLINE u64 move_lanes_of(struct wave *wave, const struct step *step, struct span
     return lanes;
 }
 
-INLINE u64 move_lanes_in(struct wave *wave, const struct step *step, struct span span, u64 lanes,
-                         enum direction direction)
+INLINE u64 move_global(struct wave *wave, const struct step *step, u64 lanes, unsigned bytes,
+                       bool loads)
 {
-    switch (step->access.bytes) {
-    case 4:
-        return move_lanes_of(wave, step, span, lanes, 4, direction);
-    case 8:
-        return move_lanes_of(wave, step, span, lanes, 8, direction);
-    case 16:
-        return move_lanes_of(wave, step, span, lanes, 16, direction);
-    default:
-        return move_lanes_of(wave, step, span, lanes, step->access.bytes, direction);
-    }
-}
-
-INLINE u64 move_lanes(struct wave *wave, const struct step *step, struct span span, u64 lanes)
-{
-    if (step->access.direction == ATOMIC)
-        return lanes;
-    return step->access.direction == LOAD ? move_lanes_in(wave, step, span, lanes, LOAD)
-                                          : move_lanes_in(wave, step, span, lanes, STORE);
-}
-
-typedef void lane_function(struct wave *wave, const struct step *step, u64 lane, u64 address);
-
-/* A lane that takes the slow way leaves its window for the lanes after it. */
-static void scatter_global(struct wave *wave, const struct step *step, lane_function *slow_way)
-{
-    const struct window *window = &wave->worker->windows[step->access.window_slot];
+    const struct window *window = window_of(wave, step);
     u64 base = scalar_pair(at(wave, step->src[3])) + step->value;
-    for (u64 lanes = active_lanes(wave); lanes; lanes &= lanes - 1) {
-        struct span span = {at(wave, step->src[0]), at(wave, step->src[1]), base - window->start,
-                            window->size, window->host};
-        if (span.high && (window->writable || step->access.direction == LOAD))
-            lanes = move_lanes(wave, step, span, lanes);
-        if (!lanes)
-            break;
-        u64 lane = (u64)__builtin_ctzll(lanes);
-        slow_way(wave, step, lane, global_address(wave, step, lane));
-    }
-}
-
-INLINE void note_polling(struct wave *wave, const struct step *step)
-{
-    if (step->access.polls) {
-        wave->polls = true;
-        wave->turn_left -= POLL_COST;
-        /* A hostcall ends by handing its packet back. */
-        wave->awaits_host = wave->awaits_host && step->access.direction != ATOMIC;
-    }
-}
-
-/* The fences cost nothing on x86, and give other hosts its ordering of loads and stores. */
-INLINE const struct step *access_by_pointer(struct wave *wave, const struct step *step,
-                                            lane_function *slow_way)
-{
-    uint8_t *host = NULL;
-    atomic_thread_fence(memory_order_release);
-    if (moves_row(wave, step, at(wave, step->src[0]), at(wave, step->src[1])))
-        host = reach(wave, step, global_address(wave, step, 0), 4 * wave->lanes);
-    if (host)
-        move_row(wave, step, (unaligned_word *)host);
-    else
-        scatter_global(wave, step, slow_way);
-    atomic_thread_fence(memory_order_acquire);
-    note_polling(wave, step);
-    return proceed(wave, step);
-}
-
-VECTORISED static STEP(global_step)
-{
-    return access_by_pointer(wave, step, global_lane);
-}
-
-VECTORISED static STEP(flat_step)
-{
-    return access_by_pointer(wave, step, flat_lane);
-}
-
-static void scatter_shared(struct wave *wave, const struct step *step)
-{
-    struct span span = {at(wave, step->src[0]), NULL, step->value,
-                        wave->group->kernel->shared_bytes, wave->group->shared};
-    FOR_LANES_IN (move_lanes(wave, step, span, active_lanes(wave)), lane)
-        shared_lane(wave, step, lane, shared_address(wave, step, lane));
-}
-
-VECTORISED static STEP(shared_step)
-{
-    u64 first = shared_address(wave, step, 0);
-    if (moves_row(wave, step, at(wave, step->src[0]), NULL) &&
-        first + 4 * wave->lanes <= wave->group->kernel->shared_bytes)
-        move_row(wave, step, (unaligned_word *)(wave->group->shared + first));
-    else
-        scatter_shared(wave, step);
-    return proceed(wave, step);
+    struct span span = {at(wave, step->src[0]), at(wave, step->src[1]), base - window->start,
+                        loads || window->writable ? window->size : 0, window->host};
+    return move_lanes(at(wave, loads ? step->dst : step->src[2]), span, true, lanes, bytes, loads,
+                      step->access.is_signed);
 }
 
 /* Private memory is laid out like registers, so lanes that agree on an address move whole rows. */
-INLINE void access_private_at(struct wave *wave, const struct step *step, const u32 *offsets,
-                              u32 base)
+INLINE bool move_private_rows(struct wave *wave, const struct step *step, u64 lanes, u32 base,
+                              const u32 *high)
 {
     const struct access *access = &step->access;
-    u64 lanes = active_lanes(wave);
-    u32 address = base + offsets[lanes ? __builtin_ctzll(lanes) : 0], differences = 0;
-    for (size_t first = 0; first < wave->lanes; first += HALF_WAVE) {
-        u32 active = (u32)(lanes >> first);
-#pragma omp simd reduction(| : differences)
-        for (size_t i = 0; i < HALF_WAVE; i++)
-            differences |=
-                ((base + offsets[first + i]) ^ address) & -(u32) !!(active & lane_bits[i]);
-    }
-    if (differences || (address | access->bytes) % 4 != 0 || access->direction == ATOMIC ||
-        (u64)address + access->bytes > wave->group->kernel->private_bytes) {
-        FOR_LANES_IN (lanes, lane)
-            private_lane(wave, step, lane, base + offsets[lane]);
-        return;
-    }
+    const u32 *low = at(wave, step->src[0]);
+    size_t leader = (size_t)__builtin_ctzll(lanes);
+    u32 address = base + low[leader];
+    if ((address | access->bytes) % 4 != 0 || access->direction == ATOMIC ||
+        (u64)address + access->bytes > wave->group->kernel->private_bytes ||
+        lanes & ~lanes_like(wave, low, high, leader))
+        return false;
 
     u32 *memory = wave->private_memory[address / 4];
     u32 *to = access->direction == LOAD ? at(wave, step->dst) : memory;
@@ -367,39 +127,126 @@ INLINE void access_private_at(struct wave *wave, const struct step *step, const 
             }
         }
     }
+    return true;
 }
 
-VECTORISED static STEP(private_step)
+VECTORISED static void move_private(struct wave *wave, const struct step *step, u32 base)
 {
-    access_private_at(wave, step, at(wave, step->src[0]),
-                      *at(wave, step->src[3]) + (u32)step->value);
+    const u32 *offsets = at(wave, step->src[0]);
+    u64 lanes = active_lanes(wave);
+    if (lanes && !move_private_rows(wave, step, lanes, base, offsets))
+        FOR_LANES_IN (lanes, lane)
+            private_lane(wave, step, lane, (u32)(base + offsets[lane]));
+}
+
+/* Serves at least the first of the lanes, and returns those that are left. */
+VECTORISED static u64 serve_first(struct wave *wave, const struct step *step, u64 lanes)
+{
+    size_t lane = (size_t)__builtin_ctzll(lanes);
+    const u32 *low = at(wave, step->src[0]), *high = at(wave, step->src[1]);
+    u64 address = global_address(wave, step, lane);
+    bool is_flat = step->access.is_flat;
+
+    if (is_flat && in_aperture(address, PRIVATE_APERTURE) &&
+        move_private_rows(wave, step, lanes, (u32)address - low[lane], high))
+        return 0;
+    void *host = step->access.direction == ATOMIC ? reach(wave, step, address, step->access.bytes) : NULL;
+    if (host) {
+        u64 alike = lanes & lanes_like(wave, low, high, lane);
+        update_lanes(wave, step, alike, host);
+        return lanes & ~alike;
+    }
+    (is_flat ? flat_lane : global_lane)(wave, step, lane, address);
+    return lanes & (lanes - 1);
+}
+
+INLINE void note_polling(struct wave *wave, const struct step *step)
+{
+    if (step->access.polls) {
+        wave->polls = true;
+        wave->turn_left -= POLL_COST;
+        /* A hostcall ends by handing its packet back. */
+        wave->awaits_host = wave->awaits_host && step->access.direction != ATOMIC;
+    }
+}
+
+/* A lane that takes the slow way leaves its window for the lanes after it. The fences cost nothing
+ * on x86, and give other hosts its ordering of loads and stores. */
+INLINE const struct step *access_global(struct wave *wave, const struct step *step, unsigned bytes,
+                                        bool loads)
+{
+    if (!loads)
+        atomic_thread_fence(memory_order_release);
+    for (u64 lanes = active_lanes(wave); (lanes = move_global(wave, step, lanes, bytes, loads));)
+        lanes = serve_first(wave, step, lanes);
+    if (loads) {
+        atomic_thread_fence(memory_order_acquire);
+        note_polling(wave, step);
+    }
     return proceed(wave, step);
 }
 
-/* A buffer descriptor: base, stride, number of records. Out of range, an access is dropped. */
-static void buffer_lane(struct wave *wave, const struct step *step, u64 lane)
+static STEP(global_atomic)
 {
-    const struct access *access = &step->access;
-    const u32 *descriptor = at(wave, step->src[1]), *rows = at(wave, step->src[0]) + lane;
-    u64 base = join_words(descriptor[0], bit_field(descriptor[1], 0, 16));
-    u64 stride = bit_field(descriptor[1], 16, 14), records = descriptor[2];
-    u64 index = access->has_index ? rows[0] : 0;
-    u64 offset =
-        (u32)((access->has_offset ? rows[access->has_index * MAX_LANES] : 0) + step->value);
-
-    if (access->has_index && stride ? index < records : offset + access->bytes <= records)
-        global_lane(wave, step, lane, base + *at(wave, step->src[3]) + index * stride + offset);
-    else
-        miss_lane(wave, step, lane);
+    for (u64 lanes = active_lanes(wave); lanes;)
+        lanes = serve_first(wave, step, lanes);
+    note_polling(wave, step);
+    return proceed(wave, step);
 }
 
-VECTORISED static STEP(buffer_step)
+static const struct step *finish_shared(struct wave *wave, const struct step *step, u64 lanes)
+{
+    FOR_LANES_IN (lanes, lane)
+        shared_lane(wave, step, lane, shared_address(wave, step, lane));
+    return proceed(wave, step);
+}
+
+INLINE const struct step *access_shared(struct wave *wave, const struct step *step, unsigned bytes,
+                                        bool loads)
+{
+    struct span span = {at(wave, step->src[0]), NULL, step->value,
+                        wave->group->kernel->shared_bytes, wave->group->shared};
+    u64 left = move_lanes(at(wave, loads ? step->dst : step->src[2]), span, false,
+                          active_lanes(wave), bytes, loads, step->access.is_signed);
+    return left ? finish_shared(wave, step, left) : proceed(wave, step);
+}
+
+static STEP(shared_atomic)
+{
+    return finish_shared(wave, step, active_lanes(wave));
+}
+
+/* clang-format off */
+#define SIZED(bytes, attribute)                                                                    \
+    attribute static STEP(global_load_##bytes) { return access_global(wave, step, bytes, true); }  \
+    attribute static STEP(global_store_##bytes) { return access_global(wave, step, bytes, false); }\
+    attribute static STEP(shared_load_##bytes) { return access_shared(wave, step, bytes, true); }  \
+    attribute static STEP(shared_store_##bytes) { return access_shared(wave, step, bytes, false); }
+
+SIZED(1, )
+SIZED(2, )
+SIZED(4, VECTORISED)
+SIZED(8, VECTORISED)
+SIZED(12, )
+SIZED(16, VECTORISED)
+
+#define BY_SIZE(name)                                                                              \
+    {[1] = name##_1, [2] = name##_2, [4] = name##_4, [8] = name##_8, [12] = name##_12, [16] = name##_16}
+/* clang-format on */
+
+static STEP(private_step)
+{
+    move_private(wave, step, *at(wave, step->src[3]) + (u32)step->value);
+    return proceed(wave, step);
+}
+
+static STEP(buffer_step)
 {
     u64 descriptor = scalar_pair(at(wave, step->src[1]));
     if (descriptor == PRIVATE_BUFFER_DESCRIPTOR && !step->access.has_index) {
         /* The scalar offset counts the bytes of all lanes. */
         u32 frame = *at(wave, step->src[3]) >> __builtin_ctz(wave->lanes);
-        access_private_at(wave, step, at(wave, step->src[0]), frame + (u32)step->value);
+        move_private(wave, step, frame + (u32)step->value);
     } else if (descriptor & PRIVATE_BUFFER_DESCRIPTOR) {
         stop(CANNOT_SIMULATE, &(struct site){wave, step->pc, NO_LANE},
              "swizzled buffers are not simulated");
@@ -412,32 +259,50 @@ VECTORISED static STEP(buffer_step)
 }
 
 /* Compilers read a narrow value with the whole dword that holds it. */
-static const uint8_t *reach_scalar_slowly(struct wave *wave, const struct step *step, u64 address)
+__attribute__((noinline)) static const struct step *
+load_scalar_slowly(struct wave *wave, const struct step *step, u64 address)
 {
     const uint8_t *host = reach(wave, step, address, step->access.bytes - 3U);
     if (!host)
         bounds_report(wave->worker->gpu, &(struct site){wave, step->pc, NO_LANE}, "read", address,
                       step->access.bytes);
-    return host;
-}
-
-static STEP(scalar_step)
-{
-    u64 address = scalar_pair(at(wave, step->src[3])) + *at(wave, step->src[0]) + step->value;
-    address &= ~UINT64_C(3);
-    const uint8_t *host = window_reach(&wave->worker->windows[step->access.window_slot], address,
-                                       step->access.bytes, false);
-    const u32 *from = (const u32 *)(host ? host : reach_scalar_slowly(wave, step, address));
-    u32 *to = at(wave, step->dst);
-    if (step->access.bytes == 4)
-        *to = *from;
-    else
-        for (unsigned word = 0; word < step->access.bytes / 4U; word += 2)
-            memcpy(to + word, from + word, 8);
+    memcpy(at(wave, step->dst), host, step->access.bytes);
     return proceed(wave, step);
 }
 
-step_function *const access_steps[SPACES] = {
-    [GLOBAL] = global_step,   [FLAT] = flat_step,     [SHARED] = shared_step,
-    [PRIVATE] = private_step, [BUFFER] = buffer_step, [SCALAR] = scalar_step,
-};
+#define SCALAR_LOAD(bytes)                                                                         \
+    static STEP(scalar_load_##bytes)                                                               \
+    {                                                                                              \
+        u64 base = scalar_pair(at(wave, step->src[3])) + step->value;                              \
+        u64 address = (base + *at(wave, step->src[0])) & ~UINT64_C(3);                             \
+        const uint8_t *host = window_reach(window_of(wave, step), address, bytes, false);          \
+        if (!host)                                                                                 \
+            return load_scalar_slowly(wave, step, address);                                        \
+        memcpy(at(wave, step->dst), host, bytes);                                                  \
+        return proceed(wave, step);                                                                \
+    }
+
+SCALAR_LOAD(4)
+SCALAR_LOAD(8)
+SCALAR_LOAD(16)
+SCALAR_LOAD(32)
+SCALAR_LOAD(64)
+
+step_function *access_step(enum space space, const struct access *access)
+{
+    static step_function *const global[][17] = {BY_SIZE(global_load), BY_SIZE(global_store)};
+    static step_function *const shared[][17] = {BY_SIZE(shared_load), BY_SIZE(shared_store)};
+    static step_function *const scalar[] = {[4] = scalar_load_4,   [8] = scalar_load_8,
+                                            [16] = scalar_load_16, [32] = scalar_load_32,
+                                            [64] = scalar_load_64};
+    unsigned direction = access->direction, bytes = access->bytes;
+    if (space == SCALAR)
+        return scalar[bytes];
+    if (bytes >= LENGTH(global[0]))
+        return NULL;
+    if (space == PRIVATE || space == BUFFER)
+        return space == PRIVATE ? private_step : buffer_step;
+    if (direction == ATOMIC)
+        return space == SHARED ? shared_atomic : global_atomic;
+    return (space == SHARED ? shared : global)[direction][bytes];
+}

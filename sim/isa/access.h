@@ -23,7 +23,8 @@ enum space {
     SPACES,
 };
 
-extern step_function *const access_steps[SPACES];
+/* NULL if the space has no access of that size. */
+step_function *access_step(enum space space, const struct access *access);
 
 struct atomic {
     const char *names;
@@ -45,6 +46,40 @@ INLINE uint64_t global_address(struct wave *wave, const struct step *step, uint6
 INLINE uint32_t shared_address(struct wave *wave, const struct step *step, uint64_t lane)
 {
     return at(wave, step->src[0])[lane] + (uint32_t)step->value;
+}
+
+/* Lanes are tried in runs of this many, which suits the rows of square blocks too. */
+#define RUN 16U
+#define WHOLE_RUN UINT64_C(0xffff)
+
+INLINE bool has_whole_run(uint64_t lanes, size_t first)
+{
+    return (lanes >> first & WHOLE_RUN) == WHOLE_RUN;
+}
+
+INLINE bool is_evenly_spaced(const uint32_t *low, const uint32_t *high, bool has_high,
+                             uint32_t stride)
+{
+    uint32_t differences = 0;
+#pragma GCC unroll 1
+    for (size_t i = 0; i < RUN; i++)
+        differences |= (low[i] ^ (low[0] + stride * (uint32_t)i)) | (has_high ? high[i] ^ high[0] : 0);
+    return differences == 0 && low[RUN - 1] >= low[0];
+}
+
+/* The lanes whose address is the same as the leader's. */
+INLINE uint64_t lanes_like(const struct wave *wave, const uint32_t *low, const uint32_t *high,
+                           size_t leader)
+{
+    uint64_t lanes = 0;
+    for (size_t first = 0; first < wave->lanes; first += HALF_WAVE) {
+        uint32_t half = 0;
+        for (size_t i = 0; i < HALF_WAVE; i++)
+            half |= lane_bits[i] & -(uint32_t)((low[first + i] == low[leader]) &
+                                               (high[first + i] == high[leader]));
+        lanes |= (uint64_t)half << first;
+    }
+    return lanes;
 }
 
 INLINE bool in_aperture(uint64_t address, uint64_t aperture)

@@ -31,7 +31,7 @@ bool is_idle_instruction(const char *name)
     return after_prefix(name, "s_waitcnt") ||
            names_include("s_nop v_nop ds_nop s_clause s_delay_alu s_setprio s_wakeup "
                          "s_inst_prefetch s_set_inst_prefetch_distance s_wait_idle s_icache_inv "
-                         "s_incperflevel s_decperflevel s_ttracedata v_pipeflush",
+                         "s_incperflevel s_decperflevel s_ttracedata v_pipeflush buffer_gl0_inv",
                          name);
 }
 
@@ -388,7 +388,7 @@ static const struct translator translators[] = {
     {"s_set_gpr_idx_on", indexing_on, set_mode_bits},
     {"s_set_gpr_idx_off", indexing_off, set_mode_bits},
     {"s_set_gpr_idx_idx", register_index, set_register_index},
-    {"buffer_wbinvl1 buffer_wbinvl1_vol buffer_gl0_inv buffer_gl1_inv buffer_wbl2 buffer_invl2 "
+    {"buffer_wbinvl1 buffer_wbinvl1_vol buffer_gl1_inv buffer_wbl2 buffer_invl2 "
      "buffer_inv s_dcache_inv s_dcache_inv_vol s_dcache_wb s_dcache_wb_vol s_gl1_inv",
      cache_control, fence},
 };

@@ -88,7 +88,7 @@ static bool parse_name(const char *name, struct operation *operation)
         if (rest && (space != SCALAR || after_prefix(rest, "load_"))) {
             char verb[48];
             snprintf(verb, sizeof verb, "%s", rest);
-            *operation = (struct operation){.space = space};
+            *operation = (struct operation){.space = space, .access.is_flat = space == FLAT};
             return parse_verb(verb, operation);
         }
     }
@@ -111,8 +111,10 @@ static void emit_access(struct emitter *e, enum space space, const struct step *
     step_function *steps[] = {
         machine.stats ? stats_step_for(space) : NULL,
         machine.check && space == SHARED ? shared_check : NULL,
-        access_steps[space],
+        access_step(space, &access->access),
     };
+    if (!steps[LENGTH(steps) - 1])
+        refuse(e, "unknown instruction");
     for (size_t i = 0; i < LENGTH(steps); i++) {
         if (steps[i]) {
             struct step *step = emit(e, NULL);
@@ -153,8 +155,6 @@ static void emit_transfer(struct emitter *e, const struct operation *operation, 
             step->mask_dst = rows_after(step->src[2], step->access.bytes);
     }
     step->dst = result && !operation->is_d16 ? vector_register(e, result) : temporary_rows(e, 2);
-    if (step->access.bytes > 16)
-        refuse(e, "unknown instruction");
     emit_access(e, operation->space, step);
     if (result && operation->is_d16)
         emit_insert(e, vector_register(e, result), half, step->dst, vector_register(e, result));
@@ -240,8 +240,6 @@ static void translate_scalar_load(struct emitter *e, struct step *step)
     step->src[3] = scalar_source(e, operand_at(e, 1), 'q');
     step->src[0] = is_constant ? constant_scalar(e, 0) : scalar_source(e, offset, 'b');
     step->value += is_constant ? (uint64_t)offset->integer : 0;
-    if (step->access.bytes != 4 && step->access.bytes % 8 != 0)
-        refuse(e, "unknown instruction");
     emit_access(e, SCALAR, step);
 }
 

@@ -16,7 +16,7 @@ VECTOR(flush, f32, f32, none, none, flush_denormal(a))
 BY_LANE(scale_float, f32, f32, none, none, ldexpf(a, (i32)value))
 BY_LANE(scale_double, f64, f64, none, none, ldexp(a, (i32)value))
 /* A NaN is clamped to 0. */
-BY_LANE(clamp_float, f32, f32, none, none, a > 0 ? MIN(a, 1) : 0)
+VECTOR(clamp_float, f32, f32, none, none, a > 0 ? MIN(a, 1) : 0)
 BY_LANE(clamp_double, f64, f64, none, none, a > 0 ? MIN(a, 1) : 0)
 BY_LANE(clamp_unsigned_16, u32, u32, none, none, MIN(a, UINT16_MAX))
 BY_LANE(clamp_signed_16, i32, i32, none, none, clamp_integer(a, INT16_MIN, INT16_MAX))

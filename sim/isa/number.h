@@ -30,6 +30,16 @@ REINTERPRET(double_bits, u64, f64)
 REINTERPRET(float_from_bits, f32, u32)
 REINTERPRET(double_from_bits, f64, u64)
 
+INLINE i32 biased_exponent_f32(f32 value)
+{
+    return (i32)(float_bits(value) >> 23 & 0xff);
+}
+
+INLINE i32 biased_exponent_f64(f64 value)
+{
+    return (i32)(double_bits(value) >> 52 & 0x7ff);
+}
+
 INLINE f32 float_from_half(u32 half)
 {
     u32 magnitude = half & 0x7fff;

@@ -36,7 +36,7 @@ enum direction {
 
 struct access {
     uint8_t direction, bytes, window_slot;
-    bool is_signed, polls, has_index, has_offset;
+    bool is_signed, is_flat, polls, has_index, has_offset;
     const struct atomic *atomic;
 };
 
@@ -67,7 +67,9 @@ INLINE uint32_t *at(struct wave *wave, place where)
 
 INLINE uint64_t scalar_pair(const uint32_t *words)
 {
-    return join_words(words[0], words[1]);
+    /* One wide load would stall on the narrow stores that have just written the words. */
+    const volatile uint32_t *each = words;
+    return join_words(each[0], each[1]);
 }
 
 INLINE uint64_t active_lanes(const struct wave *wave)
@@ -88,7 +90,7 @@ INLINE void store_lane_mask(struct wave *wave, place where, uint64_t mask)
          left &= left - 1)
 
 /* A fixed-length loop, which the compiler turns into vector instructions. */
-#define FOR_HALF_WAVE(i) _Pragma("omp simd") for (size_t i = 0; (i) < HALF_WAVE; (i)++)
+#define FOR_HALF_WAVE(i) _Pragma("omp simd simdlen(32)") for (size_t i = 0; (i) < HALF_WAVE; (i)++)
 
 #define BIT(i) (1U << (i))
 #define FOUR_BITS(i) BIT(i), BIT((i) + 1), BIT((i) + 2), BIT((i) + 3)

@@ -54,7 +54,7 @@ static bool find_meaning(const struct emitter *e, struct plan *plan)
 static void match_operands(struct emitter *e, struct plan *plan)
 {
     static const struct operand vcc = {.kind = OPERAND_SCALAR, .index = SLOT_VCC};
-    static const struct operand spare = {.kind = OPERAND_SCALAR, .index = SLOT_MASK};
+    static const struct operand exec = {.kind = OPERAND_SCALAR, .index = SLOT_EXEC};
     const char *type = plan->meaning.signature;
     unsigned next = 0;
 
@@ -64,7 +64,7 @@ static void match_operands(struct emitter *e, struct plan *plan)
     }
     if (*type == 'm') {
         bool only_exec = plan->writes_exec && e->target->major >= 10;
-        plan->mask_destination = only_exec ? &spare : operand_at(e, next++);
+        plan->mask_destination = only_exec ? &exec : operand_at(e, next++);
         type++;
     }
     for (type++; *type && *type != 'm'; type++) {
@@ -260,9 +260,9 @@ static void translate_unpacked(struct emitter *e, const struct plan *plan)
         emit_result(e, plan, inputs);
     else
         emit_operation(e, plan, inputs, 0);
-    if (has_dpp)
+    if (has_dpp && !plan->writes_exec)
         emit_dpp_end(e);
-    if (plan->writes_exec)
+    if (plan->writes_exec && e->target->major < 10)
         emit(e, copy_mask_to_exec)->src[0] = scalar_destination(e, plan->mask_destination);
 }
 

@@ -78,6 +78,16 @@ typedef u32 none;
 #define put_i64 put_u64
 #define put_f64(rows, lane, d, keep) put_u64(rows, lane, double_bits(d), keep)
 
+/* Apart from the loop that makes them, where GCC would join the flags one by one. */
+INLINE u32 join_flags(const u32 *flags)
+{
+    u32 all = 0;
+#pragma GCC unroll 1
+    for (size_t i = 0; i < HALF_WAVE / 2; i++)
+        all |= flags[i] | flags[i + HALF_WAVE / 2];
+    return all;
+}
+
 #define OPERAND_ROWS                                                                               \
     u32 *d_rows = at(wave, step->dst);                                                             \
     const u32 *a_rows = at(wave, step->src[0]), *b_rows = at(wave, step->src[1]),                  \
@@ -93,31 +103,31 @@ typedef u32 none;
 
 /* Defines d = result with the host's vector instructions, and if has_flag is set a lane mask of the
  * flag. Both may use a, b and c, the lane, its bit of a mask source, and the step's value. */
-#define VECTOR_STEP(name, D, A, B, C, result, has_flag, flag)                                      \
-    VECTORISED static STEP(name)                                                                   \
-    {                                                                                              \
-        OPERAND_ROWS;                                                                              \
-        u64 mask_out = 0;                                                                          \
-        for (size_t first = 0; first < wave->lanes; first += HALF_WAVE) {                          \
-            u32 active = wave->s[SLOT_EXEC + first / HALF_WAVE], flags = 0;                        \
-            u32 bits = mask_in[first / HALF_WAVE];                                                 \
-            if (!active)                                                                           \
-                continue;                                                                          \
-            _Pragma("omp simd reduction(| : flags)") for (size_t i = 0; i < HALF_WAVE; i++)        \
-            {                                                                                      \
-                size_t lane = first + i;                                                           \
-                u32 bit = (bits & lane_bits[i]) != 0;                                              \
-                u32 keep = active & lane_bits[i] ? 0 : UINT32_MAX;                                 \
-                LANE_VALUES(A, B, C), (void)bit;                                                   \
-                D d = (D)(result);                                                                 \
-                flags |= lane_bits[i] & -(u32)(flag);                                              \
-                put_##D(d_rows, lane, d, keep);                                                    \
-            }                                                                                      \
-            mask_out |= (u64)((flags ^ value) & active) << first;                                  \
-        }                                                                                          \
-        if (has_flag)                                                                              \
-            store_lane_mask(wave, step->mask_dst, mask_out);                                       \
-        return proceed(wave, step);                                                                \
+#define VECTOR_STEP(name, D, A, B, C, result, has_flag, flag) \
+    VECTORISED static STEP(name) \
+    { \
+        OPERAND_ROWS; \
+        u64 mask_out = 0; \
+        for (size_t first = 0;; first = HALF_WAVE) { \
+            u32 active = wave->s[SLOT_EXEC + first / HALF_WAVE], flags[HALF_WAVE]; \
+            u32 bits = mask_in[first / HALF_WAVE]; \
+            FOR_HALF_WAVE (i) { \
+                size_t lane = first + i; \
+                u32 bit = (bits & lane_bits[i]) != 0; \
+                u32 keep = active & lane_bits[i] ? 0 : UINT32_MAX; \
+                LANE_VALUES(A, B, C), (void)bit; \
+                D d = (D)(result); \
+                flags[i] = lane_bits[i] & -(u32)(flag); \
+                put_##D(d_rows, lane, d, keep); \
+            } \
+            if (has_flag) \
+                mask_out |= (u64)((join_flags(flags) ^ value) & active) << first; \
+            if (first || !wave->s[SLOT_EXEC + 1]) \
+                break; \
+        } \
+        if (has_flag) \
+            store_lane_mask(wave, step->mask_dst, mask_out); \
+        return proceed(wave, step); \
     }
 
 #define VECTOR(name, D, A, B, C, result) VECTOR_STEP(name, D, A, B, C, result, false, 0)

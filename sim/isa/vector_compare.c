@@ -12,16 +12,15 @@ enum relation {
     RELATIONS,
 };
 
-/* Which bit of v_cmp_class's mask stands for a value. */
-static unsigned class_of(u64 bits, unsigned exponent_bits, unsigned fraction_bits)
+/* Whether the mask has the bit for the class of a value. That is given by its high word, and by
+ * whether any bit below is set. */
+INLINE bool is_of_class(u32 high, bool has_low, u32 mask, unsigned exponent_bits)
 {
-    u32 exponent = bit_field(bits, fraction_bits, exponent_bits);
-    u64 fraction = bits & ((UINT64_C(1) << fraction_bits) - 1);
-    bool special = exponent == low_mask(exponent_bits);
-    if (special && fraction)
-        return bit_field(fraction, fraction_bits - 1, 1); /* signalling or quiet */
-    unsigned size = special ? 3 : exponent ? 2 : fraction ? 1 : 0;
-    return bit_field(bits, exponent_bits + fraction_bits, 1) ? 5 - size : 6 + size;
+    u32 magnitude = (high & 0x7fffffff) | has_low, smallest = 1U << (31 - exponent_bits);
+    u32 infinity = 0x80000000 - smallest;
+    u32 size = (magnitude > 0) + (magnitude >= smallest) + (magnitude >= infinity);
+    u32 of_number = high >> 31 ? 5 - size : 6 + size, of_nan = magnitude >= infinity + smallest / 2;
+    return mask >> (magnitude > infinity ? of_nan : of_number) & 1;
 }
 
 #define COMPARE(name, type, test) VECTOR_WITH_FLAG(name##_##type, none, type, type, none, 0, test)
@@ -43,9 +42,9 @@ COMPARE_FLOATS(f32)
 COMPARE_FLOATS(f64)
 BY_LANE(never, none, none, none, none, 0)
 BY_LANE(always, none, none, none, none, flag = true)
-BY_LANE(class_f16, none, u32, u32, none, flag = b >> class_of(a, 5, 10) & 1)
-BY_LANE(class_f32, none, u32, u32, none, flag = b >> class_of(a, 8, 23) & 1)
-BY_LANE(class_f64, none, u64, u32, none, flag = b >> class_of(a, 11, 52) & 1)
+BY_LANE(class_f16, none, u32, u32, none, flag = is_of_class(a << 16, false, b, 5))
+VECTOR_WITH_FLAG(class_f32, none, u32, u32, none, 0, is_of_class(a, false, b, 8))
+VECTOR_WITH_FLAG(class_f64, none, u64, u32, none, 0, is_of_class((u32)(a >> 32), (u32)a, b, 11))
 /* clang-format on */
 
 #define FLOAT_RELATIONS(type)                                                                      \

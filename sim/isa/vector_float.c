@@ -34,19 +34,39 @@ static f64 fraction(f64 value, f64 below_one)
     return difference > below_one ? below_one : difference;
 }
 
-static f64 mantissa_of(f64 value)
+/* The exponent is that of a normal double. */
+INLINE f64 power_of_two(i32 exponent)
 {
-    int exponent;
-    return frexp(value, &exponent);
+    return double_from_bits((u64)(u32)(exponent + 1023) << 52);
 }
 
-static int exponent_of(f64 value)
+/* Only the last product can round, since one that is denormal before it ends as 0. */
+INLINE f64 scale_double(f64 value, i32 exponent)
 {
-    int exponent = 0;
-    if (isfinite(value))
-        frexp(value, &exponent);
-    return exponent;
+    i32 last = MIN(MAX(exponent, -1000), 1000), rest = MIN(MAX(exponent, -2200), 2200) - last;
+    return value * power_of_two(rest / 2) * power_of_two(rest - rest / 2) * power_of_two(last);
 }
+
+/* As frexp, but the exponent of an infinity or a NaN is 0. */
+#define DEFINE_FREXP(T, bits, from_bits, bias, fraction_bits)                                      \
+    INLINE T normalised_##T(T value)                                                               \
+    {                                                                                              \
+        return value * (biased_exponent_##T(value) == 0 ? (T)0x1p64 : 1);                          \
+    }                                                                                              \
+    INLINE i32 exponent_of_##T(T value)                                                            \
+    {                                                                                              \
+        i32 given = biased_exponent_##T(value), normal = biased_exponent_##T(normalised_##T(value)); \
+        return (normal == 0) | (normal > 2 * (bias)) ? 0 : normal - ((bias)-1) - (given ? 0 : 64); \
+    }                                                                                              \
+    INLINE T mantissa_of_##T(T value)                                                              \
+    {                                                                                              \
+        i32 normal = biased_exponent_##T(normalised_##T(value));                                   \
+        i32 change = (normal == 0) | (normal > 2 * (bias)) ? 0 : normal ^ ((bias)-1);              \
+        return from_bits(bits(normalised_##T(value)) ^ (__typeof__(bits(value)))change << (fraction_bits)); \
+    }
+
+DEFINE_FREXP(f32, float_bits, float_from_bits, 127, 23)
+DEFINE_FREXP(f64, double_bits, double_from_bits, 1023, 52)
 
 static f32 dot_halves(u32 a, u32 b, f32 c)
 {
@@ -86,19 +106,19 @@ VECTOR(floor_f32, f32, f32, none, none, floorf(a))
 BY_LANE(ceil_f32, f32, f32, none, none, ceilf(a))
 VECTOR(rndne_f32, f32, f32, none, none, rintf(a))
 BY_LANE(trunc_f64, f64, f64, none, none, trunc(a))
-BY_LANE(floor_f64, f64, f64, none, none, floor(a))
+VECTOR(floor_f64, f64, f64, none, none, floor(a))
 BY_LANE(ceil_f64, f64, f64, none, none, ceil(a))
-BY_LANE(rndne_f64, f64, f64, none, none, rint(a))
+VECTOR(rndne_f64, f64, f64, none, none, rint(a))
 BY_LANE(fract_f16, f32, f32, none, none, fraction(a, 1 - 0x1p-11))
 BY_LANE(fract_f32, f32, f32, none, none, fraction(a, 1 - 0x1p-24))
 BY_LANE(fract_f64, f64, f64, none, none, fraction(a, 1 - 0x1p-53))
 
-BY_LANE(ldexp_f32, f32, f32, i32, none, ldexpf(a, b))
-BY_LANE(ldexp_f64, f64, f64, i32, none, ldexp(a, b))
-BY_LANE(mantissa_f32, f32, f32, none, none, mantissa_of(a))
-BY_LANE(mantissa_f64, f64, f64, none, none, mantissa_of(a))
-BY_LANE(exponent_f32, i32, f32, none, none, exponent_of(a))
-BY_LANE(exponent_f64, i32, f64, none, none, exponent_of(a))
+VECTOR(ldexp_f32, f32, f32, i32, none, a * power_of_two(MIN(MAX(b, -300), 300)))
+VECTOR(ldexp_f64, f64, f64, i32, none, scale_double(a, b))
+VECTOR(mantissa_f32, f32, f32, none, none, mantissa_of_f32(a))
+VECTOR(mantissa_f64, f64, f64, none, none, mantissa_of_f64(a))
+VECTOR(exponent_f32, i32, f32, none, none, exponent_of_f32(a))
+VECTOR(exponent_f64, i32, f64, none, none, exponent_of_f64(a))
 
 #define UNARY(name)                                                                                \
     {"v_" #name "_f32", "f:f", name##_f32, 0, NULL},                                               \

@@ -2,75 +2,69 @@
  * promises an error of one unit in the last place, the host's result stands in. */
 #include "isa/vector.h"
 
-struct format {
-    int bias, precision;
-    int scale;           /* the power of two by which v_div_scale moves an operand */
-    int huge_difference; /* of exponents, at which a quotient may overflow */
-    int tiny_exponent;   /* biased; the remainder of such a numerator would be denormal */
-};
+/* v_div_scale moves an operand by these powers of two. */
+#define SCALE_f32 0x1p64F
+#define SCALE_f64 0x1p128
 
-static const struct format single = {127, 24, 64, 96, 23}, twofold = {1023, 53, 128, 768, 53};
-
-static int biased_exponent(const struct format *format, f64 value)
-{
-    if (format == &single)
-        return (int)bit_field(float_bits((f32)value), 23, 8);
-    return (int)bit_field(double_bits(value), 52, 11);
-}
-
-/* Returns the operand, which is the numerator or the denominator, scaled so that no step of the
- * division meets a denormal. Sets rescale if the quotient is thereby scaled too. */
-static f64 scale_for_division(const struct format *format, f64 operand, f64 denominator,
-                              f64 numerator, bool *rescale)
-{
-    if (numerator == 0 || denominator == 0)
-        return NAN;
-    int above = biased_exponent(format, numerator), below = biased_exponent(format, denominator);
-    bool tiny_reciprocal = below >= 2 * format->bias - 1;
-    bool tiny_quotient = above - below <= 1 - format->bias;
-
-    if (above - below >= format->huge_difference) {
-        *rescale = true;
-        return operand == denominator ? ldexp(operand, format->scale) : operand;
+/* Division is built from these. "huge" is the difference of exponents at which a quotient may
+ * overflow. Up to the exponent "tiny", a numerator's remainder would be denormal. */
+#define DEFINE_DIVISION(T, bias, precision, huge, tiny)                                            \
+    /* Whether scaling changes the quotient, which the last step then has to undo. */              \
+    INLINE bool rescales_##T(T denominator, T numerator)                                           \
+    {                                                                                              \
+        i32 below = biased_exponent_##T(denominator), above = biased_exponent_##T(numerator);      \
+        return (numerator != 0) & (denominator != 0) &                                             \
+               ((above - below >= (huge)) | (above - below <= 1 - (bias)));                        \
+    }                                                                                              \
+                                                                                                   \
+    /* Scales the numerator or the denominator so that no step meets a denormal. */                \
+    INLINE T scaled_##T(T operand, T denominator, T numerator)                                     \
+    {                                                                                              \
+        i32 below = biased_exponent_##T(denominator), above = biased_exponent_##T(numerator);      \
+        bool huge_quotient = above - below >= (huge), tiny_quotient = above - below <= 1 - (bias); \
+        bool is_below = operand == denominator, tiny_reciprocal = below >= 2 * (bias)-1;           \
+        bool both_up = !huge_quotient & !tiny_quotient & ((below == 0) | (above <= (tiny)));       \
+        bool up = (huge_quotient & is_below) | both_up |                                           \
+                  (tiny_quotient & !tiny_reciprocal & !is_below);                                  \
+        bool down = tiny_reciprocal & (!tiny_quotient | is_below);                                 \
+        T factor = down ? 1 / SCALE_##T : up ? SCALE_##T : 1;                                      \
+        return (numerator == 0) | (denominator == 0) ? (T)NAN : operand * factor;                  \
+    }                                                                                              \
+                                                                                                   \
+    /* Supplies the special cases, and the sign. */                                                \
+    INLINE T fixed_##T(T quotient, T denominator, T numerator)                                     \
+    {                                                                                              \
+        i32 below = biased_exponent_##T(denominator), above = biased_exponent_##T(numerator);      \
+        bool special = (MAX(above, below) > 2 * (bias)) | (numerator == 0) | (denominator == 0);   \
+        bool overflows = biased_exponent_##T(quotient) > 2 * (bias);                               \
+        bool underflows = above - below < 1 - (bias) - (precision);                                \
+        T size = underflows ? 0 : overflows ? (T)INFINITY : quotient;                              \
+        T exact = numerator / denominator;                                                         \
+        return special ? exact : with_sign_##T(size, exact);                                       \
     }
-    if (below == 0)
-        return ldexp(operand, format->scale);
-    *rescale = tiny_quotient;
-    if (tiny_reciprocal)
-        return !tiny_quotient || operand == denominator ? ldexp(operand, -format->scale) : operand;
-    if (tiny_quotient)
-        return operand == numerator ? ldexp(operand, format->scale) : operand;
-    return above <= format->tiny_exponent ? ldexp(operand, format->scale) : operand;
-}
+
+#define with_sign_f32 copysignf
+#define with_sign_f64 copysign
+
+DEFINE_DIVISION(f32, 127, 24, 96, 23)
+DEFINE_DIVISION(f64, 1023, 53, 768, 53)
 
 /* The last step of a division undoes the scaling: up for a huge quotient, down for a tiny one. */
 static f32 fma_and_rescale_f32(f32 a, f32 b, f32 c)
 {
-    return (f32)ldexp(fma(a, b, c), fabsf(c) >= 1 ? single.scale : -single.scale);
+    return (f32)(fma(a, b, c) * (fabsf(c) >= 1 ? SCALE_f32 : 1 / SCALE_f32));
 }
 
 static f64 fma_and_rescale_f64(f64 a, f64 b, f64 c)
 {
     f64 sum = fma(a, b, c);
     if (fabs(c) >= 1)
-        return ldexp(sum, twofold.scale);
+        return sum * SCALE_f64;
 
     /* A denormal result is rounded only once, so what the sum lost has to break a tie. */
-    f64 result = ldexp(sum, -twofold.scale), lost = fma(a, b, c - sum);
-    bool tie = fabs(sum - ldexp(result, twofold.scale)) == ldexp(DBL_TRUE_MIN, twofold.scale - 1);
-    return tie && lost != 0 ? ldexp(nextafter(sum, copysign(INFINITY, lost)), -twofold.scale)
-                            : result;
-}
-
-static f64 fix_quotient(const struct format *format, f64 quotient, f64 denominator, f64 numerator)
-{
-    f64 sign = !signbit(numerator) == !signbit(denominator) ? 1 : -1;
-    if (!isfinite(numerator) || !isfinite(denominator) || numerator == 0 || denominator == 0)
-        return numerator / denominator;
-    if (biased_exponent(format, numerator) - biased_exponent(format, denominator) <
-        1 - format->bias - format->precision)
-        return copysign(0, sign);
-    return copysign(isfinite(quotient) ? quotient : INFINITY, sign);
+    f64 result = sum / SCALE_f64, lost = fma(a, b, c - sum);
+    bool tie = fabs(sum - result * SCALE_f64) == DBL_TRUE_MIN * SCALE_f64 / 2;
+    return tie && lost != 0 ? nextafter(sum, copysign(INFINITY, lost)) / SCALE_f64 : result;
 }
 
 /* 53 bits of 2/pi, from the segment that matters to an argument of this size. */
@@ -83,7 +77,7 @@ static f64 two_over_pi_segment(f64 argument, u32 segment)
         0xef2f118b5a0a6d1f, 0x6d367ecf27cb09b7, 0x4f463f669e5fea2d, 0x7527bac7ebe5f17b,
         0x3d0739f78a5292ea, 0x6bfb5fb11f8d5d08, 0x56033046fc7b0000,
     };
-    int exponent = biased_exponent(&twofold, argument);
+    int exponent = biased_exponent_f64(argument);
     unsigned first = 53 * (segment & 31) + (unsigned)MAX(exponent - 1077, 0);
     u64 bits = 0;
     for (unsigned bit = first; bit < first + 53; bit++)
@@ -113,16 +107,24 @@ BY_LANE(log_f32, f32, f32, none, none, FLUSHED(log2f))
 BY_LANE(sin_f32, f32, f32, none, none, sine(a))
 BY_LANE(cos_f32, f32, f32, none, none, sine(0.25 - remainder(a, 1)))
 VECTOR(rcp_f64, f64, f64, none, none, 1 / a)
-BY_LANE(sqrt_f64, f64, f64, none, none, sqrt(a))
-BY_LANE(rsq_f64, f64, f64, none, none, 1 / sqrt(a))
+VECTOR(sqrt_f64, f64, f64, none, none, sqrt(a))
+VECTOR(rsq_f64, f64, f64, none, none, 1 / sqrt(a))
 BY_LANE(trig_preop, f64, f64, u32, none, two_over_pi_segment(a, b))
 
-BY_LANE(div_scale_f32, f32, f32, f32, f32, scale_for_division(&single, a, b, c, &flag))
-BY_LANE(div_scale_f64, f64, f64, f64, f64, scale_for_division(&twofold, a, b, c, &flag))
-BY_LANE(div_fmas_f32, f32, f32, f32, f32, bit ? fma_and_rescale_f32(a, b, c) : fmaf(a, b, c))
-BY_LANE(div_fmas_f64, f64, f64, f64, f64, bit ? fma_and_rescale_f64(a, b, c) : fma(a, b, c))
-BY_LANE(div_fixup_f32, f32, f32, f32, f32, fix_quotient(&single, a, b, c))
-BY_LANE(div_fixup_f64, f64, f64, f64, f64, fix_quotient(&twofold, a, b, c))
+/* A quotient seldom needs rescaling. */
+#define DIVISION_STEPS(T, fused)                                                                   \
+    VECTOR_WITH_FLAG(div_scale_##T, T, T, T, T, scaled_##T(a, b, c), rescales_##T(b, c))           \
+    VECTOR(div_fixup_##T, T, T, T, T, fixed_##T(a, b, c))                                          \
+    VECTOR(unscaled_##T, T, T, T, T, fused(a, b, c))                                               \
+    BY_LANE(rescaled_##T, T, T, T, T, bit ? fma_and_rescale_##T(a, b, c) : fused(a, b, c))         \
+    static STEP(div_fmas_##T)                                                                      \
+    {                                                                                              \
+        bool rescales = scalar_pair(at(wave, step->src[3])) & active_lanes(wave);                  \
+        return rescales ? rescaled_##T(wave, step) : unscaled_##T(wave, step);                     \
+    }
+
+DIVISION_STEPS(f32, fmaf)
+DIVISION_STEPS(f64, fma)
 
 #define UNARY(name)                                                                                \
     {"v_" #name "_f32", "f:f", name##_f32, 0, NULL},                                               \

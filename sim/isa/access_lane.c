@@ -1,0 +1,186 @@
+#include "isa/access_lane.h"
+
+#include "check/bounds.h"
+#include "check/report.h"
+#include "check/shared.h"
+
+enum {
+    WIDEST_ACCESS = 16,
+};
+
+static void check_alignment(struct wave *wave, const struct step *step, u64 lane, const void *host)
+{
+    if ((uintptr_t)host & (step->access.bytes - 1U))
+        stop(GPU_FAULT, &(struct site){wave, step->pc, (int)lane},
+             "atomic on an address that is not a multiple of %u", step->access.bytes);
+}
+
+INLINE u64 lane_value(const u32 *rows, bool wide)
+{
+    return wide ? join_words(rows[0], rows[MAX_LANES]) : rows[0];
+}
+
+/* Returns the value after all lanes, and notes what each of them saw. */
+static u64 combine_lanes(struct wave *wave, const struct step *step, u64 lanes, u64 value, u64 *seen)
+{
+    const u32 *data = at(wave, step->src[2]), *second = at(wave, step->mask_dst);
+    u64 (*combine)(u64, u64, u64) = step->access.atomic->combine;
+    bool wide = step->access.bytes == 8;
+    FOR_LANES_IN (lanes, lane) {
+        seen[lane] = value;
+        value = combine(value, lane_value(data + lane, wide), lane_value(second + lane, wide));
+        value = wide ? value : (u32)value;
+    }
+    return value;
+}
+
+static void return_seen(struct wave *wave, const struct step *step, u64 lanes, const u64 *seen)
+{
+    u32 *rows = at(wave, step->dst);
+    FOR_LANES_IN (lanes, lane) {
+        rows[lane] = (u32)seen[lane];
+        if (step->access.bytes == 8)
+            rows[lane + MAX_LANES] = (u32)(seen[lane] >> 32);
+    }
+}
+
+void update_lanes(struct wave *wave, const struct step *step, u64 lanes, void *host)
+{
+    u64 seen[MAX_LANES];
+    check_alignment(wave, step, (u64)__builtin_ctzll(lanes), host);
+    if (step->access.bytes == 8) {
+        _Atomic u64 *target = host;
+        for (u64 old = *target; !atomic_compare_exchange_weak(
+                 target, &old, combine_lanes(wave, step, lanes, old, seen));)
+            continue;
+    } else {
+        _Atomic u32 *target = host;
+        for (u32 old = *target; !atomic_compare_exchange_weak(
+                 target, &old, (u32)combine_lanes(wave, step, lanes, old, seen));)
+            continue;
+    }
+    return_seen(wave, step, lanes, seen);
+}
+
+/* One host thread runs all waves of a group, so only global memory needs the host's atomics. */
+static void update_own(struct wave *wave, const struct step *step, u64 lane, void *host)
+{
+    u64 seen[MAX_LANES], lanes = UINT64_C(1) << lane;
+    check_alignment(wave, step, lane, host);
+    if (step->access.bytes == 8)
+        *(u64 *)host = combine_lanes(wave, step, lanes, *(u64 *)host, seen);
+    else
+        *(u32 *)host = (u32)combine_lanes(wave, step, lanes, *(u32 *)host, seen);
+    return_seen(wave, step, lanes, seen);
+}
+
+static void move_lane(struct wave *wave, const struct step *step, u64 lane, uint8_t *host)
+{
+    const struct access *access = &step->access;
+    if (access->direction == LOAD)
+        load_lane(at(wave, step->dst) + lane, host, access->bytes, access->is_signed);
+    else if (access->direction == STORE)
+        store_lane(at(wave, step->src[2]) + lane, host, access->bytes);
+    else
+        update_own(wave, step, lane, host);
+}
+
+/* Reads give zeros and writes are lost. */
+static void miss_lane(struct wave *wave, const struct step *step, u64 lane)
+{
+    u64 nothing[WIDEST_ACCESS / 8] = {0};
+    move_lane(wave, step, lane, (uint8_t *)nothing);
+}
+
+static bool find_window(const struct worker *worker, u64 address, struct window *window)
+{
+    for (size_t i = 0; i < LENGTH(worker->windows); i++) {
+        if (window_reach(&worker->windows[i], address, 1, false)) {
+            *window = worker->windows[i];
+            return true;
+        }
+    }
+    return memory_window(worker->gpu, address, window);
+}
+
+uint8_t *reach(struct wave *wave, const struct step *step, u64 address, u64 size)
+{
+    struct window *window = window_of(wave, step);
+    if (!window_reach(window, address, 1, false) && !find_window(wave->worker, address, window))
+        return NULL;
+    return window_reach(window, address, size, step->access.direction != LOAD);
+}
+
+void global_lane(struct wave *wave, const struct step *step, u64 lane, u64 address)
+{
+    uint8_t *host = reach(wave, step, address, step->access.bytes);
+    if (!host)
+        bounds_report(wave->worker->gpu, &(struct site){wave, step->pc, (int)lane},
+                      access_verb(step), address, step->access.bytes);
+    if (step->access.direction == ATOMIC)
+        update_lanes(wave, step, UINT64_C(1) << lane, host);
+    else
+        move_lane(wave, step, lane, host);
+}
+
+void shared_lane(struct wave *wave, const struct step *step, u64 lane, u64 address)
+{
+    if (address + step->access.bytes <= wave->group->kernel->shared_bytes)
+        move_lane(wave, step, lane, wave->group->shared + address);
+    else
+        miss_lane(wave, step, lane);
+}
+
+static uint8_t *private_byte(struct wave *wave, u64 lane, u64 address)
+{
+    return (uint8_t *)&wave->private_memory[address / 4][lane] + address % 4;
+}
+
+void private_lane(struct wave *wave, const struct step *step, u64 lane, u64 address)
+{
+    unsigned bytes = step->access.bytes;
+    if (address + bytes > wave->group->kernel->private_bytes)
+        bounds_report_private(&(struct site){wave, step->pc, (int)lane}, access_verb(step),
+                              (u32)address, bytes);
+    if (address % 4 + bytes <= 4) {
+        move_lane(wave, step, lane, private_byte(wave, lane, address));
+        return;
+    }
+
+    _Alignas(8) uint8_t gathered[WIDEST_ACCESS] = {0};
+    for (unsigned i = 0; i < bytes; i++)
+        gathered[i] = *private_byte(wave, lane, address + i);
+    move_lane(wave, step, lane, gathered);
+    for (unsigned i = 0; i < bytes && step->access.direction != LOAD; i++)
+        *private_byte(wave, lane, address + i) = gathered[i];
+}
+
+void flat_lane(struct wave *wave, const struct step *step, u64 lane, u64 address)
+{
+    if (in_aperture(address, PRIVATE_APERTURE)) {
+        private_lane(wave, step, lane, (u32)address);
+    } else if (in_aperture(address, SHARED_APERTURE)) {
+        if (machine.check)
+            shared_check_lane(wave, step, lane, (u32)address);
+        shared_lane(wave, step, lane, (u32)address);
+    } else {
+        global_lane(wave, step, lane, address);
+    }
+}
+
+/* A buffer descriptor: base, stride, number of records. Out of range, an access is dropped. */
+void buffer_lane(struct wave *wave, const struct step *step, u64 lane)
+{
+    const struct access *access = &step->access;
+    const u32 *descriptor = at(wave, step->src[1]), *rows = at(wave, step->src[0]) + lane;
+    u64 base = join_words(descriptor[0], bit_field(descriptor[1], 0, 16));
+    u64 stride = bit_field(descriptor[1], 16, 14), records = descriptor[2];
+    u64 index = access->has_index ? rows[0] : 0;
+    u64 offset =
+        (u32)((access->has_offset ? rows[access->has_index * MAX_LANES] : 0) + step->value);
+
+    if (access->has_index && stride ? index < records : offset + access->bytes <= records)
+        global_lane(wave, step, lane, base + *at(wave, step->src[3]) + index * stride + offset);
+    else
+        miss_lane(wave, step, lane);
+}
