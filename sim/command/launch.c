@@ -9,6 +9,7 @@
 
 #include "command/command.h"
 #include "common/environment.h"
+#include "sim/library-path.h"
 
 void set_variable(const char *name, const char *format, ...)
 {
@@ -38,20 +39,27 @@ static void append_to_list(const char *name, const char *item)
         set_variable(name, "%s", item);
 }
 
-/* In the build tree the libraries lie in sim/, beside the command. */
+/* In the build tree the libraries lie in sim/. An installed tree may have been moved. */
 static char *find_preload_library(void)
 {
-    char *self = realpath("/proc/self/exe", NULL), *path;
-    if (!self || asprintf(&path, "%s/sim/" PRELOAD_LIBRARY, dirname(self)) < 0)
+    static const char *const folders[] = {"sim", BINDIR_TO_LIBRARIES};
+    char *self = realpath("/proc/self/exe", NULL), *path = NULL;
+    if (!self)
         error(EXIT_CANNOT_SIMULATE, errno, "cannot resolve /proc/self/exe");
-    free(self);
-    if (access(path, R_OK) == 0)
-        return path;
-    free(path);
+    const char *own_folder = dirname(self);
 
-    path = realpath(PKGLIBDIR "/" PRELOAD_LIBRARY, NULL);
-    if (!path)
-        error(EXIT_CANNOT_SIMULATE, errno, "%s", PKGLIBDIR "/" PRELOAD_LIBRARY);
+    for (size_t i = 0; i < LENGTH(folders) && !path; i++) {
+        char *candidate;
+        if (asprintf(&candidate, "%s/%s/" PRELOAD_LIBRARY, own_folder, folders[i]) >= 0) {
+            path = realpath(candidate, NULL);
+            free(candidate);
+        }
+    }
+    if (!path) {
+        error(0, errno, "%s/" BINDIR_TO_LIBRARIES "/" PRELOAD_LIBRARY, own_folder);
+        exit(EXIT_CANNOT_SIMULATE);
+    }
+    free(self);
     return path;
 }
 

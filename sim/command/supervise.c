@@ -129,14 +129,16 @@ void supervise(const struct options *options)
     bool ended = await_child(child, &awaited, limit, &status);
 
     unsigned char verdict = 0;
-    bool reported = read(mailbox, &verdict, 1) == 1;
+    if (read(mailbox, &verdict, 1) != 1)
+        verdict = 0;
     if (!ended) {
         kill_descendants(child);
         if (verdict != EXIT_TIMEOUT)
             error(0, 0, "timed out after %g s, with no kernel running", options->timeout);
         exit(EXIT_TIMEOUT);
     }
-    if (reported && WIFEXITED(status) && (WEXITSTATUS(status) == 0 || WEXITSTATUS(status) == 77))
+    bool looks_fine = WIFEXITED(status) && (WEXITSTATUS(status) == 0 || WEXITSTATUS(status) == 77);
+    if (verdict == EXIT_TIMEOUT || (verdict && looks_fine))
         exit(verdict);
     end_like(status);
 }

@@ -108,6 +108,9 @@ static int serve(unsigned number, void *args)
         return queue_create(args);
     case _IOC_NR(AMDKFD_IOC_DESTROY_QUEUE):
         return queue_destroy(((struct kfd_ioctl_destroy_queue_args *)args)->queue_id);
+    case _IOC_NR(AMDKFD_IOC_ALLOC_QUEUE_GWS):
+        ((struct kfd_ioctl_alloc_queue_gws_args *)args)->first_gws = 0;
+        return 0;
     /* These tune hardware that is not modelled: caches, tiling, priorities, the trap handler. */
     case _IOC_NR(AMDKFD_IOC_ACQUIRE_VM):
     case _IOC_NR(AMDKFD_IOC_GET_TILE_CONFIG):

@@ -13,6 +13,7 @@
 
 enum {
     COMPUTE_UNITS = 8,
+    GRID_BARRIERS = 64,
     MAX_SHARED_BYTES = 64 * 1024,
     MAX_GROUP_THREADS = 1024,
 };

@@ -240,7 +240,7 @@ bool memory_window(const struct gpu *gpu, uint64_t address, struct window *windo
                  address - buffer->start < usable_size(buffer);
     if (found)
         *window = (struct window){buffer->start, usable_size(buffer), buffer->host,
-                                  buffer->flags & KFD_IOC_ALLOC_MEM_FLAGS_WRITABLE};
+                                  buffer->flags & MEMORY_WRITABLE};
     pthread_rwlock_unlock(&lock);
     return found;
 }
@@ -310,7 +310,7 @@ bool memory_nearest(const struct gpu *gpu, uint64_t address, struct allocation *
             .kind = is_device_memory(buffer) ? "device" : "host",
             .freed = buffer->freed,
             .mapped = bit_field(buffer->mapped_gpus, gpu->index, 1),
-            .writable = buffer->flags & KFD_IOC_ALLOC_MEM_FLAGS_WRITABLE,
+            .writable = buffer->flags & MEMORY_WRITABLE,
         };
     pthread_rwlock_unlock(&lock);
     return buffer;

@@ -9,6 +9,9 @@
 
 #include "driver/machine.h"
 
+/* KFD_IOC_ALLOC_MEM_FLAGS_WRITABLE, which overflows an int as the kernel defines it. */
+#define MEMORY_WRITABLE (1U << 31)
+
 /* A range of GPU addresses, and where it lies in this process. */
 struct window {
     uint64_t start, size;

@@ -171,7 +171,7 @@ static void add_gpu_properties(const struct gpu *gpu)
     put(file, "num_sdma_engines", 2);
     put(file, "num_sdma_queues_per_engine", 8);
     put(file, "num_cp_queues", 24);
-    put(file, "num_gws", 0); /* no grid-wide launches */
+    put(file, "num_gws", GRID_BARRIERS);
     put(file, "num_xcc", 1);
     put(file, "fw_version", 1000);
     put(file, "sdma_fw_version", 1000);

@@ -9,7 +9,8 @@ enum {
     POLL_COST = 256,
 };
 
-/* A range of host memory, and the lanes' offsets into it. In shared memory there is no high word. */
+/* A range of host memory, and the lanes' offsets into it. In shared memory there is no high word.
+ */
 struct span {
     const u32 *low, *high;
     u64 bias, size;
@@ -150,7 +151,8 @@ VECTORISED static u64 serve_first(struct wave *wave, const struct step *step, u6
     if (is_flat && in_aperture(address, PRIVATE_APERTURE) &&
         move_private_rows(wave, step, lanes, (u32)address - low[lane], high))
         return 0;
-    void *host = step->access.direction == ATOMIC ? reach(wave, step, address, step->access.bytes) : NULL;
+    void *host =
+        step->access.direction == ATOMIC ? reach(wave, step, address, step->access.bytes) : NULL;
     if (host) {
         u64 alike = lanes & lanes_like(wave, low, high, lane);
         update_lanes(wave, step, alike, host);
@@ -217,11 +219,11 @@ static STEP(shared_atomic)
 }
 
 /* clang-format off */
-#define SIZED(bytes, attribute)                                                                    \
-    attribute static STEP(global_load_##bytes) { return access_global(wave, step, bytes, true); }  \
-    attribute static STEP(global_store_##bytes) { return access_global(wave, step, bytes, false); }\
-    attribute static STEP(shared_load_##bytes) { return access_shared(wave, step, bytes, true); }  \
-    attribute static STEP(shared_store_##bytes) { return access_shared(wave, step, bytes, false); }
+#define ACCESS(space, verb, bytes, loads)                                                          \
+    static STEP(space##_##verb##_##bytes) { return access_##space(wave, step, bytes, loads); }
+#define SIZED(bytes, ...)                                                                          \
+    __VA_ARGS__ ACCESS(global, load, bytes, true) __VA_ARGS__ ACCESS(global, store, bytes, false)  \
+    __VA_ARGS__ ACCESS(shared, load, bytes, true) __VA_ARGS__ ACCESS(shared, store, bytes, false)
 
 SIZED(1, )
 SIZED(2, )
@@ -292,8 +294,10 @@ step_function *access_step(enum space space, const struct access *access)
 {
     static step_function *const global[][17] = {BY_SIZE(global_load), BY_SIZE(global_store)};
     static step_function *const shared[][17] = {BY_SIZE(shared_load), BY_SIZE(shared_store)};
-    static step_function *const scalar[] = {[4] = scalar_load_4,   [8] = scalar_load_8,
-                                            [16] = scalar_load_16, [32] = scalar_load_32,
+    static step_function *const scalar[] = {[4] = scalar_load_4,
+                                            [8] = scalar_load_8,
+                                            [16] = scalar_load_16,
+                                            [32] = scalar_load_32,
                                             [64] = scalar_load_64};
     unsigned direction = access->direction, bytes = access->bytes;
     if (space == SCALAR)

@@ -63,7 +63,8 @@ INLINE bool is_evenly_spaced(const uint32_t *low, const uint32_t *high, bool has
     uint32_t differences = 0;
 #pragma GCC unroll 1
     for (size_t i = 0; i < RUN; i++)
-        differences |= (low[i] ^ (low[0] + stride * (uint32_t)i)) | (has_high ? high[i] ^ high[0] : 0);
+        differences |=
+            (low[i] ^ (low[0] + stride * (uint32_t)i)) | (has_high ? high[i] ^ high[0] : 0);
     return differences == 0 && low[RUN - 1] >= low[0];
 }
 

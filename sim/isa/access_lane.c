@@ -21,7 +21,8 @@ INLINE u64 lane_value(const u32 *rows, bool wide)
 }
 
 /* Returns the value after all lanes, and notes what each of them saw. */
-static u64 combine_lanes(struct wave *wave, const struct step *step, u64 lanes, u64 value, u64 *seen)
+static u64 combine_lanes(struct wave *wave, const struct step *step, u64 lanes, u64 value,
+                         u64 *seen)
 {
     const u32 *data = at(wave, step->src[2]), *second = at(wave, step->mask_dst);
     u64 (*combine)(u64, u64, u64) = step->access.atomic->combine;

@@ -18,7 +18,8 @@ INLINE struct window *window_of(struct wave *wave, const struct step *step)
     return &wave->worker->windows[step->access.window_slot];
 }
 
-/* Translates a global address, and makes its buffer the step's window. NULL if it is not allowed. */
+/* Translates a global address, and makes its buffer the step's window. NULL if it is not allowed.
+ */
 uint8_t *reach(struct wave *wave, const struct step *step, u64 address, u64 size);
 
 /* These move a lane's data between registers and host memory. */

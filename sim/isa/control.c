@@ -35,14 +35,6 @@ bool is_idle_instruction(const char *name)
                          name);
 }
 
-static const struct step *stop_wave(struct wave *wave, enum wave_state state,
-                                    const struct step *resume)
-{
-    wave->state = state;
-    wave->resume = resume;
-    return NULL;
-}
-
 static const struct step *end_turn(struct wave *wave, const struct step *resume)
 {
     enum wave_state state = wave->polls ? WAVE_POLLING : WAVE_READY;

@@ -45,6 +45,7 @@ void translate_instruction(struct emitter *e, const struct disassembly *disassem
 /* Each returns false if the instruction is not of its family. */
 bool translate_scalar(struct emitter *e);
 bool translate_control(struct emitter *e);
+bool translate_grid_barrier(struct emitter *e);
 bool translate_memory(struct emitter *e);
 bool translate_cross_lane(struct emitter *e);
 bool translate_vector(struct emitter *e);

@@ -60,6 +60,14 @@ INLINE STEP(proceed)
     return step[1].run(wave, step + 1);
 }
 
+INLINE const struct step *stop_wave(struct wave *wave, enum wave_state state,
+                                    const struct step *resume)
+{
+    wave->state = state;
+    wave->resume = resume;
+    return NULL;
+}
+
 INLINE uint32_t *at(struct wave *wave, place where)
 {
     return (uint32_t *)(where < sizeof *wave ? (uintptr_t)wave + where : where);

@@ -25,8 +25,8 @@ static void translate_text(struct emitter *e, char *text)
     }
 
     e->instruction = &instruction;
-    if (!translate_control(e) && !translate_cross_lane(e) && !translate_memory(e) &&
-        !translate_scalar(e) && !translate_vector(e))
+    if (!translate_control(e) && !translate_grid_barrier(e) && !translate_cross_lane(e) &&
+        !translate_memory(e) && !translate_scalar(e) && !translate_vector(e))
         refuse(e, "unknown instruction");
     for (unsigned i = 0; i < instruction.modifier_count; i++)
         if (!instruction.modifiers[i].understood)

@@ -103,31 +103,31 @@ INLINE u32 join_flags(const u32 *flags)
 
 /* Defines d = result with the host's vector instructions, and if has_flag is set a lane mask of the
  * flag. Both may use a, b and c, the lane, its bit of a mask source, and the step's value. */
-#define VECTOR_STEP(name, D, A, B, C, result, has_flag, flag) \
-    VECTORISED static STEP(name) \
-    { \
-        OPERAND_ROWS; \
-        u64 mask_out = 0; \
-        for (size_t first = 0;; first = HALF_WAVE) { \
-            u32 active = wave->s[SLOT_EXEC + first / HALF_WAVE], flags[HALF_WAVE]; \
-            u32 bits = mask_in[first / HALF_WAVE]; \
-            FOR_HALF_WAVE (i) { \
-                size_t lane = first + i; \
-                u32 bit = (bits & lane_bits[i]) != 0; \
-                u32 keep = active & lane_bits[i] ? 0 : UINT32_MAX; \
-                LANE_VALUES(A, B, C), (void)bit; \
-                D d = (D)(result); \
-                flags[i] = lane_bits[i] & -(u32)(flag); \
-                put_##D(d_rows, lane, d, keep); \
-            } \
-            if (has_flag) \
-                mask_out |= (u64)((join_flags(flags) ^ value) & active) << first; \
-            if (first || !wave->s[SLOT_EXEC + 1]) \
-                break; \
-        } \
-        if (has_flag) \
-            store_lane_mask(wave, step->mask_dst, mask_out); \
-        return proceed(wave, step); \
+#define VECTOR_STEP(name, D, A, B, C, result, has_flag, flag)                                      \
+    VECTORISED static STEP(name)                                                                   \
+    {                                                                                              \
+        OPERAND_ROWS;                                                                              \
+        u64 mask_out = 0;                                                                          \
+        for (size_t first = 0;; first = HALF_WAVE) {                                               \
+            u32 active = wave->s[SLOT_EXEC + first / HALF_WAVE], flags[HALF_WAVE];                 \
+            u32 bits = mask_in[first / HALF_WAVE];                                                 \
+            FOR_HALF_WAVE (i) {                                                                    \
+                size_t lane = first + i;                                                           \
+                u32 bit = (bits & lane_bits[i]) != 0;                                              \
+                u32 keep = active & lane_bits[i] ? 0 : UINT32_MAX;                                 \
+                LANE_VALUES(A, B, C), (void)bit;                                                   \
+                D d = (D)(result);                                                                 \
+                flags[i] = lane_bits[i] & -(u32)(flag);                                            \
+                put_##D(d_rows, lane, d, keep);                                                    \
+            }                                                                                      \
+            if (has_flag)                                                                          \
+                mask_out |= (u64)((join_flags(flags) ^ value) & active) << first;                  \
+            if (first || !wave->s[SLOT_EXEC + 1])                                                  \
+                break;                                                                             \
+        }                                                                                          \
+        if (has_flag)                                                                              \
+            store_lane_mask(wave, step->mask_dst, mask_out);                                       \
+        return proceed(wave, step);                                                                \
     }
 
 #define VECTOR(name, D, A, B, C, result) VECTOR_STEP(name, D, A, B, C, result, false, 0)

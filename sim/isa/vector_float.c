@@ -55,14 +55,16 @@ INLINE f64 scale_double(f64 value, i32 exponent)
     }                                                                                              \
     INLINE i32 exponent_of_##T(T value)                                                            \
     {                                                                                              \
-        i32 given = biased_exponent_##T(value), normal = biased_exponent_##T(normalised_##T(value)); \
+        i32 given = biased_exponent_##T(value),                                                    \
+            normal = biased_exponent_##T(normalised_##T(value));                                   \
         return (normal == 0) | (normal > 2 * (bias)) ? 0 : normal - ((bias)-1) - (given ? 0 : 64); \
     }                                                                                              \
     INLINE T mantissa_of_##T(T value)                                                              \
     {                                                                                              \
         i32 normal = biased_exponent_##T(normalised_##T(value));                                   \
         i32 change = (normal == 0) | (normal > 2 * (bias)) ? 0 : normal ^ ((bias)-1);              \
-        return from_bits(bits(normalised_##T(value)) ^ (__typeof__(bits(value)))change << (fraction_bits)); \
+        return from_bits(bits(normalised_##T(value)) ^ (__typeof__(bits(value)))change             \
+                                                           << (fraction_bits));                    \
     }
 
 DEFINE_FREXP(f32, float_bits, float_from_bits, 127, 23)

@@ -24,8 +24,8 @@
         bool huge_quotient = above - below >= (huge), tiny_quotient = above - below <= 1 - (bias); \
         bool is_below = operand == denominator, tiny_reciprocal = below >= 2 * (bias)-1;           \
         bool both_up = !huge_quotient & !tiny_quotient & ((below == 0) | (above <= (tiny)));       \
-        bool up = (huge_quotient & is_below) | both_up |                                           \
-                  (tiny_quotient & !tiny_reciprocal & !is_below);                                  \
+        bool up =                                                                                  \
+            (huge_quotient & is_below) | both_up | (tiny_quotient & !tiny_reciprocal & !is_below); \
         bool down = tiny_reciprocal & (!tiny_quotient | is_below);                                 \
         T factor = down ? 1 / SCALE_##T : up ? SCALE_##T : 1;                                      \
         return (numerator == 0) | (denominator == 0) ? (T)NAN : operand * factor;                  \

@@ -103,6 +103,7 @@ struct wave {
     struct wave *next_spare;
     row *private_memory; /* a row for each dword, like registers */
     _Alignas(64) uint32_t s[SCALAR_SLOTS];
+    uint32_t grid_barrier_round;
     _Alignas(64) row temporary[TEMPORARY_ROWS];
     row v[VECTOR_REGISTERS + WIDEST_OPERAND];
 };

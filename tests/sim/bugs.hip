@@ -55,6 +55,13 @@ static void pinned_overrun(bool bug)
     fill<<<2, 64>>>(data, 0, COUNT + bug);
 }
 
+static void managed_overrun(bool bug)
+{
+    int *data;
+    check(hipMallocManaged(&data, COUNT * sizeof *data));
+    fill<<<2, 64>>>(data, 0, COUNT + bug);
+}
+
 __global__ void read_one(int *result, const int *__restrict__ data, int index)
 {
     *result = data[index]; /* bug: read_one */
@@ -194,8 +201,7 @@ static void list_devices(bool)
     for (int i = 0; i < count; i++) {
         hipDeviceProp_t device;
         check(hipGetDeviceProperties(&device, i));
-        printf("%s, %s, wave %d, cooperative %d\n", device.name, device.gcnArchName,
-               device.warpSize, device.cooperativeLaunch);
+        printf("%s, %s, wave %d\n", device.name, device.gcnArchName, device.warpSize);
     }
 }
 
@@ -207,6 +213,7 @@ static const struct {
     {"underrun", underrun},
     {"straddle", straddle},
     {"pinned-overrun", pinned_overrun},
+    {"managed-overrun", managed_overrun},
     {"uniform-overrun", uniform_overrun},
     {"use-after-free", use_after_free},
     {"host-pointer", host_pointer},

@@ -31,7 +31,8 @@ finds() {
     finds straddle "offset 508 of the device allocation of 511 bytes" "thread (127,0,0)"
 }
 
-@test "an overrun of pinned host memory" {
+@test "an overrun of pinned or managed memory" {
+    finds managed-overrun "offset 404 of the host allocation of 404 bytes"
     finds pinned-overrun "offset 404 of the host allocation of 404 bytes"
 }
 

@@ -53,7 +53,7 @@ topology=/sys/class/kfd/kfd/topology
 
 @test "without --gpu the target is one that the program holds, and is labelled simulated" {
     run -0 hip-sim "$bugs" devices
-    [[ $output =~ ^hip-sim\ (gfx[0-9a-f]+)\ \(simulated\),.*cooperative\ 0 ]]
+    [[ $output =~ ^hip-sim\ (gfx[0-9a-f]+)\ \(simulated\),.*wave\ (32|64) ]]
     [[ " $HIP_OFFLOAD_ARCH" == *" ${BASH_REMATCH[1]}"* ]]
 }
 
@@ -69,15 +69,16 @@ topology=/sys/class/kfd/kfd/topology
     [ "$output" = amdgcn-amd-amdhsa--gfx1030 ]
 }
 
-@test "only the simulated render nodes open" {
+@test "scripts find the simulated device nodes, and no others" {
+    hip-sim sh -c "[ -c /dev/kfd ] && [ -w /dev/kfd ] && [ -d $topology ] && ! [ -e $topology/nodes/2 ]"
     hip-sim --count 2 sh -c ': </dev/dri/renderD129'
     run ! hip-sim --count 2 sh -c ': </dev/dri/renderD130'
 }
 
 @test "it works from a path with spaces, many at once, and leaves no file" {
     mkdir -p 'a b/sim' temporary
-    cp "$top_builddir/hip-sim" 'a b'
-    cp "$top_builddir"/sim/*.so 'a b/sim'
+    cp "$simulator/hip-sim" 'a b'
+    cp "$simulator"/sim/*.so 'a b/sim'
     touch before
     run -0 --separate-stderr env TMPDIR="$PWD/temporary" xargs -P 4 -n 1 'a b/hip-sim' --check \
         "$packets" <<<'none none none none'
@@ -111,8 +112,8 @@ END
 @test "every instruction in the code that we ship is implemented" {
     local shipped=()
     for file in "$top_builddir"/bin/* "$top_builddir/lib/libhip-samples.a"; do
-        # These two skip where images and grid-wide launches are absent.
-        [[ $file == */texture || $file == */grid_sync ]] || shipped+=("$file")
+        # This one skips where images are absent.
+        [[ $file == */texture ]] || shipped+=("$file")
     done
     "$programs/unknown-instructions" "${shipped[@]}"
     run -1 "$programs/unknown-instructions" "$bugs"

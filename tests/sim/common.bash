@@ -1,7 +1,10 @@
 # shellcheck source=tests/common.bash
 . "${top_srcdir:?}/tests/common.bash"
 
-programs=${top_builddir:?}/tests/sim
+# SIM_DIR names a folder with another build of the simulator.
+simulator=${SIM_DIR:-${top_builddir:?}}
+PATH=$simulator:$PATH
+programs=$top_builddir/tests/sim
 # shellcheck disable=SC2034 # for the files that load this one
 bugs=$programs/bugs packets=$programs/packets
 

@@ -1,8 +1,8 @@
 sim_bats = tests/sim/checkers.bats tests/sim/command.bats
-EXTRA_DIST += $(sim_bats) tests/sim/common.bash tests/sim/sweep \
+EXTRA_DIST += $(sim_bats) tests/sim/common.bash tests/sim/run-sanitized tests/sim/sweep \
 	tests/sim/differential/harness.h tests/sim/differential/operations.h
 
-.PHONY: check-sim-long
+.PHONY: check-sim-long check-sim-sanitized
 
 if SIM
 if BATS
@@ -62,4 +62,31 @@ check-sim-long: hip-sim samples/libsample.a tests/sim/differential/generate \
 	$(srcdir)/tests/sim/sweep '$(SIM_TARGETS)' '$(SIM_LEVELS)' $(SIM_SEED) \
 		$(HIPCC) $(HIP_TOOL_FLAGS) $(AM_CPPFLAGS) -std=c++17 $(sim_differential_flags)
 	tests/sim/random-code.test 100000 $(SIM_SEED)
+
+## The tests above, on a second simulator built with ASan and UBSan. It has only the portable form
+## of each vector loop, which the first one leaves untested on a recent CPU.
+sanitized = tests/sim/sanitized
+clean_folders += $(sanitized)
+sanitizing_cc = $(CC) $(DEFS) -I. $(hip_sim_CPPFLAGS) $(CPPFLAGS) $(sim_cflags) -g -O1 \
+	-DVECTORISED= -fsanitize=address,undefined -fno-sanitize-recover=all
+sanitized_objects = $(patsubst %.c,$(sanitized)/%.o,$(filter %.c,$1))
+sanitized_core_libs = $(sanitized)/libcore.a $(filter-out %.a,$(sim_core_libs))
+
+$(sanitized)/%.o: %.c sim/hip-sim-core.so sim/library-path.h
+	$(AM_V_CC)$(MKDIR_P) $(@D) && $(sanitizing_cc) -c -o $@ $<
+$(sanitized)/libcore.a: $(call sanitized_objects,$(sim_libcore_a_SOURCES))
+	$(AM_V_AR)rm -f $@ && $(AR) cr $@ $^
+$(sanitized)/sim/hip-sim-core.so: $(call sanitized_objects,$(sim_hip_sim_core_so_SOURCES)) \
+		$(sanitized)/libcore.a
+	$(AM_V_CCLD)$(sanitizing_cc) -shared -o $@ $< $(sanitized_core_libs)
+$(sanitized)/sim/hip-sim-preload.so: $(call sanitized_objects,$(sim_hip_sim_preload_so_SOURCES))
+	$(AM_V_CCLD)$(sanitizing_cc) -shared -o $@ $^
+$(sanitized)/hip-sim: $(call sanitized_objects,$(hip_sim_SOURCES)) $(sanitized)/libcore.a
+	$(AM_V_CCLD)$(sanitizing_cc) -o $@ $^
+$(sanitized)/random-code: $(sanitized)/tests/sim/random-code.o $(sanitized)/libcore.a
+	$(AM_V_CCLD)$(sanitizing_cc) -o $@ $< $(sanitized_core_libs)
+
+check-sim-sanitized: all $(filter tests/sim/%,$(check_PROGRAMS)) \
+		$(addprefix $(sanitized)/,hip-sim random-code sim/hip-sim-core.so sim/hip-sim-preload.so)
+	export $(test_environment); $(srcdir)/tests/sim/run-sanitized $(sanitized)
 endif

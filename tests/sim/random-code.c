@@ -25,7 +25,11 @@ static uint32_t *code_words;
 /* In place of check/report.c, which would end the process. */
 void stop(enum outcome outcome, const struct site *site, const char *format, ...)
 {
-    (void)outcome, (void)site, (void)format;
+    (void)outcome, (void)format;
+    /* Hands the group's only wave back to it, for reuse. */
+    struct group *group = site->wave->group;
+    group->waves[0] = (struct wave *)site->wave;
+    group->live = 1;
     longjmp(stopped, 1);
 }
 
@@ -98,7 +102,7 @@ static bool runs_to_its_end(struct worker *worker)
     bool wave32 = gpu->target.major >= 10 && random_below(&state, 2);
     struct dispatch dispatch = {
         .kernel = {gpu, code_acquire(gpu), CODE_ADDRESS, wave32 ? 32 : 64, 1024, 64, NULL},
-        .grid = {64, 1, 1},
+        .grid = {wave32 ? 32 : 64, 1, 1},
         .group_size = {64, 1, 1},
         .group_counts = {1, 1, 1},
         .mode = 0xf0 | (wave32 ? MODE_WAVE32 : 0),
@@ -131,7 +135,7 @@ int main(int argc, char **argv)
     state = argc > 2 ? strtoull(argv[2], NULL, 10) : 1;
     machine.gpu_count = 1;
     code_words = map_fenced(CODE_ADDRESS, 0);
-    map_fenced(DATA_ADDRESS, KFD_IOC_ALLOC_MEM_FLAGS_WRITABLE);
+    map_fenced(DATA_ADDRESS, MEMORY_WRITABLE);
 
     int failures = 0;
     setvbuf(stdout, NULL, _IOLBF, 0);

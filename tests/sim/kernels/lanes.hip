@@ -27,7 +27,8 @@ template <typename F, typename G> static void compare(const char *name, F functi
     expect_each(results, THREADS, name, expected);
 }
 
-#define ON_DEVICE(expression) [] __device__(int v __attribute__((unused))) { return int(expression); }
+#define ON_DEVICE(expression)                                                                      \
+    [] __device__(int v __attribute__((unused))) { return int(expression); }
 #define ON_HOST(expression) [=]([[maybe_unused]] unsigned t) { return expression; }
 
 [[maybe_unused]] static int sum(unsigned first, unsigned end)

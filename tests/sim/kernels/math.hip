@@ -71,7 +71,7 @@ template <typename T, typename F> static void compare(const char *name, int ulps
 }
 
 #define COMPARE(name, parameters, ulps)                                                            \
-    compare<T>(#name, ulps, [] __host__ __device__(auto x, auto y __attribute__((unused))) {              \
+    compare<T>(#name, ulps, [] __host__ __device__(auto x, auto y __attribute__((unused))) {       \
         return decltype(x)(name parameters);                                                       \
     });
 
