@@ -14,7 +14,7 @@ struct job {
     size_t rows, cols, batch, element_size;
 };
 
-/* The choices that a plan for the tiled kernel follows from. */
+/* The choices that a plan for a tiled kernel follows from. */
 struct tile_choice {
     enum tile_kernel kernel;
     struct extent tile;

@@ -30,7 +30,7 @@ struct extent {
     uint32_t rows, cols, batch;
 };
 
-/* What both transposing kernels need to find their part of the job. */
+/* What every transposing kernel needs to find its part of the job. */
 struct tiling {
     struct matrices dst, src;
     struct extent job, tile; /* one tile a block */

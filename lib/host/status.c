@@ -23,6 +23,7 @@ hips_status hipsi_launch_status(hipError_t error)
         return has_device() ? HIPS_ERROR_RUNTIME : HIPS_ERROR_NO_DEVICE;
     case hipErrorNoBinaryForGpu:
     case hipErrorInvalidDeviceFunction:
+    case hipErrorInvalidKernelFile:
         return HIPS_ERROR_NO_CODE;
     default:
         return HIPS_ERROR_RUNTIME;

@@ -21,9 +21,9 @@ static const struct habits {
 } habits_by_size[] = {
     {{128, 6}, {128, 4}, {288, 6}, 128, 128},  /* 1 byte */
     {{192, 6}, {256, 4}, {256, 6}, 192, 850},  /* 2 */
-    {{256, 3}, {384, 3}, {352, 3}, 256, 850},  /* 4 */
-    {{384, 3}, {384, 3}, {384, 3}, 512, 1100}, /* 8 */
-    {{384, 3}, {384, 3}, {384, 3}, 512, 1100}, /* 16 */
+    {{256, 3}, {384, 3}, {256, 4}, 256, 850},  /* 4 */
+    {{384, 3}, {384, 3}, {320, 3}, 512, 1100}, /* 8 */
+    {{384, 3}, {384, 3}, {320, 3}, 512, 1100}, /* 16 */
 };
 
 enum {
@@ -43,7 +43,7 @@ enum {
     MAX_STRIPS_THREADS = 512,
     /* Blocks walk down the matrix, so that writes follow one another, unless rows are this short.
      */
-    ACROSS_ROW_BYTES = 4096
+    ACROSS_COLS = 2048
 };
 
 static struct block fit_to_job(struct block block, const struct job *job)
@@ -205,20 +205,20 @@ static struct tile_choice choose_general(const struct job *job, const struct hab
     if (row_starts(&job->src) % SECTOR_BYTES == 0 && cols > line && job->cols >= 4 * cols)
         cols = round_down(cols, line);
     choice.tile.cols = cols;
-    choice.walk_across = cols < job->cols && job->cols * size <= ACROSS_ROW_BYTES;
+    choice.walk_across = cols < job->cols && job->cols <= ACROSS_COLS;
     return choice;
 }
 
 /* Square tiles, two to a block, with sides of whole vectors. */
 static struct tile_choice choose_in_place(const struct job *job)
 {
-    size_t size = job->element_size;
+    size_t size = job->element_size, step = 2 * (size_t)VECTOR_BYTES;
     size_t side = smaller(CACHE_LINE_BYTES, 4 * (size_t)CACHE_LINE_BYTES / size);
     struct block block = {MAX_THREADS - 2 * WAVE_THREADS, MAX_LOADS(size)};
 
     while (2 * side * (side * size + ROW_SLACK_BYTES) > capacity(block))
-        side -= 2 * (size_t)VECTOR_BYTES / size;
-    side = smaller(side, job->rows);
+        side -= step / size;
+    side = smaller(even_part(job->rows * size, side * size, step) / size, job->rows);
     return (struct tile_choice){COLUMNS_KERNEL, {side, side, 1}, block.loads, 0, false};
 }
 

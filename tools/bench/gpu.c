@@ -9,7 +9,7 @@
 
 void require_hip(hipError_t error, const char *call)
 {
-    if (error == hipErrorNoBinaryForGpu)
+    if (error == hipErrorNoBinaryForGpu || error == hipErrorInvalidDeviceFunction)
         errx(STATUS_SKIPPED, "this program has no code for the GPU; see hip-samples doctor");
     if (error != hipSuccess)
         errx(STATUS_FAILED, "%s gave %s", call, hipGetErrorName(error));

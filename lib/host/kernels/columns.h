@@ -66,7 +66,7 @@ template <typename T> DEVICE void store_cut_vectors(const tile_plan &plan, tile 
     for (uint32_t col = threadIdx.x; col < t.cols; col += plan.threads) {
         char *const column = output + col * plan.tiling.dst.pitch;
         const int shift = segment_shift<T>(plan, column);
-        const int row = ((edge + shift) & -PER_VECTOR<T>)-shift;
+        const int row = edge - ((edge + shift) & (PER_VECTOR<T> - 1));
         const bool in_segment = (uint32_t)(row + shift) < plan.segment.value * PER_VECTOR<T>;
         int from = most(row, -(int)t.halo);
 

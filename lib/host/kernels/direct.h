@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * The direct transpose: a thread reads a patch of ROWS x COLS elements and writes it back turned.
- * With no barrier and little set-up, it finishes small jobs sooner than the tiled kernel can.
+ * With no barrier and little set-up, it finishes small jobs sooner than a tiled kernel can.
  */
 #ifndef HIPS_KERNELS_DIRECT_H
 #define HIPS_KERNELS_DIRECT_H

@@ -40,7 +40,7 @@ template <typename T> DEVICE void store_run(const tile_plan &plan, tile t)
 
 #pragma unroll 1
     for (; index + PER_VECTOR<T> <= t.rows * t.cols; index += plan.run.threads * PER_VECTOR<T>) {
-        if (modulo(index, plan.run.seam) + PER_VECTOR < T >> plan.run.seam.value)
+        if (plan.run.seam.value < modulo(index, plan.run.seam) + PER_VECTOR<T>)
             continue;
 
         const uint32_t address = t.start + run_offset(&plan, index) - pattern[0];
@@ -118,7 +118,7 @@ static __global__ void LEAN_BLOCKS_OF(MAX_THREADS) transpose_run(const tile_plan
     __syncthreads();
     if (threadIdx.x < plan.run.threads)
         store_run<T>(plan, t);
-    if (PER_VECTOR < T >> 1 && plan.ragged)
+    if (sizeof(T) < VECTOR_BYTES && plan.ragged)
         store_seams<T, false>(plan, t);
 }
 

@@ -137,7 +137,7 @@ DEVICE void load_tile(const tile_plan &plan, tile t)
         loaded[i] = load_tile_vector<T>(source + i * step +
                                         gaps_before(plan, t, mine + i * step + VECTOR_BYTES - 1));
     }
-    if (PER_VECTOR < T >> 1 && threadIdx.x < 2 * PER_VECTOR<T>)
+    if (sizeof(T) < VECTOR_BYTES && threadIdx.x < 2 * PER_VECTOR<T>)
         load_ends<T, PADDED>(plan, t, first, last, end);
 #pragma unroll
     for (int i = 0; i < LOADS; i++) {
