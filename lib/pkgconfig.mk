@@ -8,7 +8,8 @@ comma = ,
 parenthesis = (
 pc_cflags = -I$${includedir} $(HIP_CPPFLAGS)
 ## Programs must find the shared library at run time without LD_LIBRARY_PATH.
-pc_rpath = $(if $(filter /lib% /usr/lib%,$(libdir)),,-Wl$(comma)-rpath$(comma)$${libdir})
+pc_system_libdirs = $(foreach root,/ /usr/,$(addprefix $(root),lib lib64 lib/%-linux-gnu))
+pc_rpath = $(if $(filter $(pc_system_libdirs),$(libdir)),,-Wl$(comma)-rpath$(comma)$${libdir})
 pc_public_functions = $(sort $(shell sed -n 's/^[a-z].*[ *]\(hips_[a-z0-9_]*\)$(parenthesis).*/\1/p' \
 	$(srcdir)/lib/include/hip-samples/hip-samples.h))
 
