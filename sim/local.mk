@@ -30,15 +30,15 @@ sim_libcore_a_SOURCES = \
 	sim/check/shared.c sim/check/shared.h sim/check/stats.c sim/check/stats.h \
 	sim/check/symbols.c sim/check/symbols.h sim/common/clock.h sim/common/environment.h \
 	sim/common/target.c sim/common/target.h sim/common/util.h sim/driver/entry.h \
-	sim/driver/events.c sim/driver/events.h sim/driver/fatbin.c sim/driver/machine.c \
-	sim/driver/machine.h sim/driver/memory.c sim/driver/memory.h sim/driver/topology.c \
-	sim/driver/topology.h sim/include/drm/drm.h sim/isa/access.c sim/isa/access.h \
-	sim/isa/access_lane.c sim/isa/access_lane.h sim/isa/atomic.c sim/isa/code.c \
-	sim/isa/code.h sim/isa/control.c sim/isa/cross_lane.c sim/isa/disassemble.c \
-	sim/isa/disassemble.h sim/isa/emit.c sim/isa/emit.h sim/isa/grid_barrier.c \
-	sim/isa/instruction.c sim/isa/instruction.h sim/isa/memory.c sim/isa/modifiers.c \
-	sim/isa/number.h sim/isa/scalar.c sim/isa/step.h sim/isa/translate.c sim/isa/vector.c \
-	sim/isa/vector.h sim/isa/vector_compare.c sim/isa/vector_convert.c \
+	sim/driver/events.c sim/driver/events.h sim/driver/machine.c sim/driver/machine.h \
+	sim/driver/memory.c sim/driver/memory.h sim/driver/program.c sim/driver/program.h \
+	sim/driver/topology.c sim/driver/topology.h sim/include/drm/drm.h sim/isa/access.c \
+	sim/isa/access.h sim/isa/access_lane.c sim/isa/access_lane.h sim/isa/atomic.c \
+	sim/isa/code.c sim/isa/code.h sim/isa/control.c sim/isa/cross_lane.c \
+	sim/isa/disassemble.c sim/isa/disassemble.h sim/isa/emit.c sim/isa/emit.h \
+	sim/isa/grid_barrier.c sim/isa/instruction.c sim/isa/instruction.h sim/isa/memory.c \
+	sim/isa/modifiers.c sim/isa/number.h sim/isa/scalar.c sim/isa/step.h sim/isa/translate.c \
+	sim/isa/vector.c sim/isa/vector.h sim/isa/vector_compare.c sim/isa/vector_convert.c \
 	sim/isa/vector_float.c sim/isa/vector_integer.c sim/isa/vector_special.c sim/isa/wave.h \
 	sim/queues/aql.c sim/queues/dispatch.c sim/queues/dispatch.h sim/queues/group.c \
 	sim/queues/group.h sim/queues/queue.c sim/queues/queue.h sim/queues/scheduler.c \

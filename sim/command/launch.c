@@ -107,8 +107,6 @@ void prepare_environment(const struct options *options)
     unsetenv(ENV_DEADLINE);
     unsetenv(ENV_SUPERVISOR);
 
-    /* Images are not simulated. This way HIP reports them absent. */
-    set_variable("HSA_DISABLE_IMAGE", "1");
     if (options->check) {
         /* Each allocation becomes a buffer of its own, far from the next. */
         set_variable("HSA_DISABLE_FRAGMENT_ALLOCATOR", "1");

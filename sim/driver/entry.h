@@ -21,6 +21,7 @@ struct core {
     /* Returns 0 or an errno value. */
     int (*ioctl)(int device_file, unsigned long request, void *arguments);
 
+    bool (*allocates_with_pitch)(void);
     void (*doorbell_rung)(void);
     /* Sleeps until the condition may hold. Returns what is left of the timeout, in nanoseconds. */
     uint64_t (*await_signal)(hsa_signal_t signal, hsa_signal_condition_t condition,

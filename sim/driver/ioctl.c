@@ -8,6 +8,7 @@
 #include "driver/entry.h"
 #include "driver/events.h"
 #include "driver/memory.h"
+#include "driver/program.h"
 #include "driver/topology.h"
 #include "queues/queue.h"
 #include "queues/signal.h"
@@ -62,6 +63,22 @@ static int set_xnack_mode(struct kfd_ioctl_set_xnack_mode_args *args)
     return 0;
 }
 
+/* The least with which the runtime's image library starts on gfx8. */
+static int get_tile_config(struct kfd_ioctl_get_tile_config_args *args)
+{
+    enum {
+        LINEAR_INDEX = 8,
+        LINEAR_ALIGNED = 1 << 2
+    };
+    static const uint32_t tiles[32] = {[LINEAR_INDEX] = LINEAR_ALIGNED}, macro_tiles[16];
+    args->num_tile_configs = MIN(args->num_tile_configs, LENGTH(tiles));
+    args->num_macro_tile_configs = MIN(args->num_macro_tile_configs, LENGTH(macro_tiles));
+    memcpy((void *)args->tile_config_ptr, tiles, args->num_tile_configs * sizeof *tiles);
+    memcpy((void *)args->macro_tile_config_ptr, macro_tiles,
+           args->num_macro_tile_configs * sizeof *macro_tiles);
+    return 0;
+}
+
 /* Unmapping has arguments of the same layout. */
 static int set_mapped(struct kfd_ioctl_map_memory_to_gpu_args *args, bool mapped)
 {
@@ -83,6 +100,8 @@ static int serve(unsigned number, void *args)
         return get_clocks(args);
     case _IOC_NR(AMDKFD_IOC_AVAILABLE_MEMORY):
         return get_available_memory(args);
+    case _IOC_NR(AMDKFD_IOC_GET_TILE_CONFIG):
+        return get_tile_config(args);
     case _IOC_NR(AMDKFD_IOC_SET_XNACK_MODE):
         return set_xnack_mode(args);
     case _IOC_NR(AMDKFD_IOC_ALLOC_MEMORY_OF_GPU):
@@ -111,9 +130,8 @@ static int serve(unsigned number, void *args)
     case _IOC_NR(AMDKFD_IOC_ALLOC_QUEUE_GWS):
         ((struct kfd_ioctl_alloc_queue_gws_args *)args)->first_gws = 0;
         return 0;
-    /* These tune hardware that is not modelled: caches, tiling, priorities, the trap handler. */
+    /* These tune hardware that is not modelled: caches, priorities, the trap handler. */
     case _IOC_NR(AMDKFD_IOC_ACQUIRE_VM):
-    case _IOC_NR(AMDKFD_IOC_GET_TILE_CONFIG):
     case _IOC_NR(AMDKFD_IOC_SET_CU_MASK):
     case _IOC_NR(AMDKFD_IOC_SET_MEMORY_POLICY):
     case _IOC_NR(AMDKFD_IOC_SET_SCRATCH_BACKING_VA):
@@ -150,6 +168,7 @@ EXPORT const struct core *hip_sim_core(void)
         .topology_read = topology_read,
         .topology_entry = topology_entry,
         .ioctl = driver_ioctl,
+        .allocates_with_pitch = program_allocates_with_pitch,
         .doorbell_rung = queues_wake,
         .await_signal = signal_await_on_host,
         .allocated = bounds_allocated,

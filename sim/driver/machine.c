@@ -7,6 +7,7 @@
 
 #include "check/report.h"
 #include "common/util.h"
+#include "driver/program.h"
 
 #define MAX_MEMORY_PER_GPU (UINT64_C(16) << 30)
 #define MEMORY_GRANULE (UINT64_C(256) << 20)
@@ -37,7 +38,7 @@ static void add_gpus(void)
     if (length < 1 || copies < 1 || copies > (unsigned)(MAX_GPUS / length))
         stop(CANNOT_SIMULATE, NULL, ENV_GPUS " or " ENV_COUNT " is not as hip-sim set it");
     if (!list)
-        targets[0] = target_of_program();
+        targets[0] = program_target();
 
     for (int i = 0; i < length; i++)
         for (uint64_t copy = 0; copy < copies; copy++)

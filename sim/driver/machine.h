@@ -43,7 +43,4 @@ static inline unsigned cache_line_bytes(const struct gpu *gpu)
 void machine_configure(void);
 const struct gpu *machine_find_gpu(uint32_t id);
 
-/* The target to simulate when the user named none. */
-struct target target_of_program(void);
-
 #endif

@@ -1,6 +1,5 @@
 /* What each atomic does to the value in memory, for global and shared memory alike. */
 #include "isa/access.h"
-#include "isa/instruction.h"
 #include "isa/number.h"
 
 #define COMBINE(name, type, result)                                                                \

@@ -5,15 +5,6 @@
 
 #include "isa/wave.h"
 
-bool names_include(const char *names, const char *name)
-{
-    size_t length = strlen(name);
-    for (const char *at = names; length && (at = strstr(at, name)); at += length)
-        if ((at == names || at[-1] == ' ') && (at[length] == ' ' || at[length] == '\0'))
-            return true;
-    return false;
-}
-
 /* Words end at a space or comma that is outside brackets. */
 static char *next_word(char **text)
 {

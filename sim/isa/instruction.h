@@ -47,7 +47,4 @@ int64_t modifier_number(struct instruction *instruction, const char *name, int64
 uint32_t modifier_list(struct instruction *instruction, const char *name, unsigned item_bits,
                        uint32_t fallback);
 
-/* Whether a list of names split by spaces holds this one. */
-bool names_include(const char *names, const char *name);
-
 #endif

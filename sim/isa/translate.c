@@ -13,6 +13,15 @@ static STEP(refused)
     stop(CANNOT_SIMULATE, &(struct site){wave, step->pc, NO_LANE}, "%s", step->refusal);
 }
 
+static const char *why_unknown(const char *name)
+{
+    if (after_prefix(name, "image_") || strstr(name, "_format_"))
+        return "images and textures are not simulated";
+    if (strstr(name, "mfma") || after_prefix(name, "v_wmma_"))
+        return "matrix instructions are not simulated";
+    return "unknown instruction";
+}
+
 static void translate_text(struct emitter *e, char *text)
 {
     struct instruction instruction;
@@ -27,7 +36,7 @@ static void translate_text(struct emitter *e, char *text)
     e->instruction = &instruction;
     if (!translate_control(e) && !translate_grid_barrier(e) && !translate_cross_lane(e) &&
         !translate_memory(e) && !translate_scalar(e) && !translate_vector(e))
-        refuse(e, "unknown instruction");
+        refuse(e, why_unknown(instruction.name));
     for (unsigned i = 0; i < instruction.modifier_count; i++)
         if (!instruction.modifiers[i].understood)
             refuse(e, "unknown operand or modifier");

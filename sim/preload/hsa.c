@@ -1,6 +1,6 @@
-/* Listens to a few calls from HIP to the HSA runtime, each of which still runs. They tell what the
- * driver's interface does not: the exact size of an allocation, that a doorbell was rung, and that
- * a host thread is only waiting. */
+/* Wraps a few calls from HIP to the HSA runtime, each of which still runs. They carry what the
+ * driver's interface does not: the exact size of an allocation, that a doorbell was rung, that a
+ * host thread is only waiting, and that the GPU has no images. */
 #include <hsa/hsa_ext_amd.h>
 
 #include "preload/preload.h"
@@ -12,6 +12,17 @@ static void *runtime_definition(const char *name)
 }
 
 #define RUNTIME(function) HIDDEN(runtime_definition, function)
+
+/* Images are not simulated, and programs that hear so can skip. But HIP refuses hipMallocPitch on a
+ * GPU without images, so a program that calls it has to be told otherwise. */
+EXPORT hsa_status_t hsa_agent_get_info(hsa_agent_t agent, hsa_agent_info_t attribute, void *value)
+{
+    hsa_status_t status = RUNTIME(hsa_agent_get_info)(agent, attribute, value);
+    if (status == HSA_STATUS_SUCCESS && attribute == HSA_AGENT_INFO_EXTENSIONS &&
+        !core()->allocates_with_pitch())
+        *(uint8_t *)value &= (uint8_t) ~(1U << HSA_EXTENSION_IMAGES);
+    return status;
+}
 
 EXPORT hsa_status_t hsa_amd_memory_pool_allocate(hsa_amd_memory_pool_t memory_pool, size_t size,
                                                  uint32_t flags, void **ptr)

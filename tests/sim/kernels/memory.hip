@@ -137,8 +137,30 @@ __global__ void index_registers(int *results, unsigned uniform)
     results[threadIdx.x] = values[threadIdx.x % 32];
 }
 
+/* Between pinned and pitched memory, the runtime uses the copy engine's rectangle packet. */
+static void test_pitched_copies()
+{
+    const unsigned width = 300, height = 7;
+    unsigned char *in = shared_array<unsigned char>(width * height);
+    unsigned char *out = shared_array<unsigned char>(width * height);
+    for (unsigned i = 0; i < width * height; i++)
+        in[i] = i % 251;
+
+    char *pitched;
+    size_t pitch;
+    HIP_CHECK(hipMallocPitch(reinterpret_cast<void **>(&pitched), &pitch, width, height));
+    HIP_CHECK(hipMemcpy2D(pitched, pitch, in, width, width, height, hipMemcpyHostToDevice));
+    HIP_CHECK(hipMemcpy2D(out, width, pitched + pitch + 4, pitch, width - 4, height - 1,
+                          hipMemcpyDeviceToHost));
+    expect_each(out, width * (height - 1), "rectangles are copied to and from pitched memory",
+                [=](unsigned i) { return i % width < width - 4 ? (i + width + 4) % 251 : 0; });
+}
+
 void test_memory()
 {
+    /* ROCm has no images on gfx94x, and so no hipMallocPitch. */
+    if (!strstr(sample_device()->gcnArchName, "gfx94"))
+        test_pitched_copies();
     test_atomics<int>("int");
     test_atomics<unsigned long long>("unsigned long long");
     test_other_atomics();
