@@ -93,11 +93,14 @@ static hipError_t run_direct(const struct job *job, bool patches, hipStream_t st
 
 static hipError_t run_tiled(const struct job *job, hipStream_t stream)
 {
-    struct tile_choice choice = hipsi_choose_tile(job);
+    struct tile_choice choice = hipsi_choose_tile(job, true);
     struct tile_plan plan;
     struct launch_size size;
 
-    hipsi_plan_tiles(job, &choice, &plan, &size);
+    if (!hipsi_plan_tiles(job, &choice, &plan, &size) && job->rows <= MAX_RUN_ROWS_OF_BYTES) {
+        choice = hipsi_choose_tile(job, false);
+        hipsi_plan_tiles(job, &choice, &plan, &size);
+    }
     if (!fits_one_launch(&size))
         return run_halves(*job, choice.tile, stream);
     return hipsi_launch_tiled(&plan, job->element_size, &size, stream);

@@ -43,17 +43,21 @@ void hipsi_plan_direct(const struct job *job, bool patches, struct tiling *tilin
                        struct launch_size *size);
 
 /* tile_choice.c */
-struct tile_choice hipsi_choose_tile(const struct job *job);
+struct tile_choice hipsi_choose_tile(const struct job *job, bool allow_strips);
 
 /* tile_plan.c */
 size_t hipsi_halo_rows(const struct job *job, size_t alignment);
-void hipsi_plan_tiles(const struct job *job, const struct tile_choice *choice,
+/* The plan is always right. Returns false if bank conflicts would make it slow. */
+bool hipsi_plan_tiles(const struct job *job, const struct tile_choice *choice,
                       struct tile_plan *plan, struct launch_size *size);
 
-/* swizzle.c. The rest of the plan must be complete. */
-struct swizzle hipsi_choose_swizzle(const struct tile_plan *plan, size_t element_size);
+/* swizzle.c. Completes a plan. Returns false if the strips kernel has no good swizzle for it. */
+bool hipsi_choose_swizzle(struct tile_plan *plan, size_t element_size);
 
 #pragma GCC visibility pop
+
+/* Up to this height, the run kernel can stand in for the strips kernel. */
+#define MAX_RUN_ROWS_OF_BYTES 128
 
 /* The longest side in place, where a job cannot be split between launches. */
 #define MAX_IN_PLACE_SIDE 1000000

@@ -4,7 +4,9 @@
 
 enum {
     LONGEST_PERIOD = 16 * 1024,
-    SAMPLED_GATHERS = 2
+    SAMPLED_GATHERS = 2,
+    /* From four passes a gather, the run kernel beats the strips kernel. */
+    TOO_MANY_PASSES = 4 * SAMPLED_GATHERS
 };
 
 /* Each `period` bytes flips the next pattern of granules within `span` bytes. */
@@ -25,91 +27,108 @@ static struct swizzle swizzle_for_columns(size_t pitch, size_t element_size)
     return make_swizzle(stride * (BANK_ROW_BYTES / span), SWIZZLE_GRANULE(element_size), span);
 }
 
-/* Where a thread gathers byte `byte` of its first vector from. */
-static uint32_t gather_address(const struct tile_plan *plan, uint32_t thread, uint32_t byte)
+/* Where a thread gathers element `k` of its first vector from. `size` is 1 or 2. */
+static uint32_t gather_address(const struct tile_plan *plan, uint32_t size, uint32_t thread,
+                               uint32_t k)
 {
+    uint32_t per_vector = size == 1 ? VECTOR_BYTES : VECTOR_BYTES / 2;
+
     if (plan->kernel != COLUMNS_KERNEL)
-        return run_offset(plan, thread * VECTOR_BYTES + byte);
+        return run_offset(plan, thread * per_vector + k);
 
     uint32_t column = quotient(thread, plan->segment);
-    uint32_t shift = column * plan->tiling.dst.pitch & plan->alignment_mask;
-    uint32_t row = plan->halo - shift + modulo(thread, plan->segment) * VECTOR_BYTES + byte;
-    return row * plan->pitch.value + column;
+    uint32_t shift = (column * plan->tiling.dst.pitch & plan->alignment_mask) >> (size - 1);
+    uint32_t row = plan->halo - shift + modulo(thread, plan->segment) * per_vector + k;
+    return row * plan->pitch.value + column * size;
 }
 
-/* The addresses of a few gathers, by different waves at different bytes. */
+/* The addresses of a few gathers, by different waves at different elements. */
 struct sample {
     uint32_t addresses[SAMPLED_GATHERS][BANKS];
     bool padded;
 };
 
-static struct sample take_sample(const struct tile_plan *plan)
+static struct sample take_sample(const struct tile_plan *plan, size_t element_size)
 {
     struct sample sample = {.padded = plan->kernel == STRIPS_KERNEL};
 
     for (uint32_t gather = 0; gather < SAMPLED_GATHERS; gather++)
         for (uint32_t lane = 0; lane < BANKS; lane++)
             sample.addresses[gather][lane] =
-                gather_address(plan, 3 * gather * BANKS + lane, 2 + 5 * gather);
+                gather_address(plan, element_size, 3 * gather * BANKS + lane, 2 + 5 * gather);
     return sample;
 }
 
-/* Pairs of threads that meet in a bank. Those that share a word do so under every swizzle. */
-static int conflicts(struct swizzle swizzle, const struct sample *sample)
+/* The passes that the sampled gathers take in all: a bank serves one word a pass. */
+static unsigned count_passes(struct swizzle swizzle, const struct sample *sample)
 {
-    int total = 0;
+    unsigned total = 0;
 
     for (int gather = 0; gather < SAMPLED_GATHERS; gather++) {
-        uint8_t users[BANKS] = {0};
+        uint16_t last_word[BANKS] = {0};
+        uint8_t words[BANKS] = {0}, most = 0;
 
         for (int lane = 0; lane < BANKS; lane++) {
-            uint32_t address = spread(swizzle, sample->padded, sample->addresses[gather][lane]);
+            uint32_t word =
+                spread(swizzle, sample->padded, sample->addresses[gather][lane]) / BANK_BYTES;
 
-            total += users[address / BANK_BYTES % BANKS]++;
+            words[word % BANKS] += last_word[word % BANKS] != word / BANKS + 1;
+            last_word[word % BANKS] = word / BANKS + 1;
         }
+        for (int bank = 0; bank < BANKS; bank++)
+            most = words[bank] > most ? words[bank] : most;
+        total += most;
     }
     return total;
 }
 
+/* The swizzles to try if the rule's is poor: periods that double from `shortest`. */
+struct alternatives {
+    size_t shortest, longest, span;
+};
+
 /*
- * Bytes take sixteen gathers a vector, so conflicts cost them most, and no one rule suits threads
- * that span several columns. This tries periods from `shortest` on, doubling, on a sample.
+ * Small elements take many gathers a vector, so conflicts cost them most, and no one rule suits a
+ * wave that spans several columns. Returns the passes under the swizzle that it leaves in the plan.
  */
-static struct swizzle search(const struct tile_plan *plan, struct swizzle best, size_t shortest,
-                             size_t longest, size_t span)
+static unsigned improve(struct tile_plan *plan, size_t element_size, struct alternatives others)
 {
-    struct sample sample = take_sample(plan);
-    int fewest = conflicts(best, &sample);
+    struct sample sample = take_sample(plan, element_size);
+    unsigned fewest = count_passes(plan->swizzle, &sample);
 
-    for (size_t period = shortest; period <= longest && fewest > 0; period *= 2) {
-        struct swizzle candidate = make_swizzle(period, BANK_BYTES, span);
-        int count = conflicts(candidate, &sample);
+    /* Two passes a gather hide behind the rest of the work for bytes, and three for shorts. */
+    size_t enough = (1 + element_size) * SAMPLED_GATHERS;
 
-        if (count < fewest) {
-            fewest = count;
-            best = candidate;
+    for (size_t period = others.shortest; period <= others.longest && fewest > enough;
+         period *= 2) {
+        struct swizzle candidate = make_swizzle(period, BANK_BYTES, others.span);
+        unsigned passes = count_passes(candidate, &sample);
+        if (passes < fewest) {
+            fewest = passes;
+            plan->swizzle = candidate;
         }
     }
-    return best;
+    return fewest;
 }
 
 /* The strips kernel needs a period of whole rows and whole vectors. Sixteen rows always are. */
-static struct swizzle swizzle_for_strips(const struct tile_plan *plan)
+static unsigned swizzle_strips(struct tile_plan *plan)
 {
-    size_t longest = (size_t)VECTOR_BYTES * plan->pitch.value;
-    size_t shortest = longest / common_power(plan->pitch.value, VECTOR_BYTES);
+    size_t period = (size_t)VECTOR_BYTES * plan->pitch.value;
+    size_t shortest = period / common_power(plan->pitch.value, VECTOR_BYTES);
 
-    return search(plan, make_swizzle(longest, BANK_BYTES, VECTOR_BYTES), shortest, longest / 2,
-                  VECTOR_BYTES);
+    plan->swizzle = make_swizzle(period, BANK_BYTES, VECTOR_BYTES);
+    return improve(plan, 1, (struct alternatives){shortest, period / 2, VECTOR_BYTES});
 }
 
-struct swizzle hipsi_choose_swizzle(const struct tile_plan *plan, size_t element_size)
+bool hipsi_choose_swizzle(struct tile_plan *plan, size_t element_size)
 {
     if (plan->kernel == STRIPS_KERNEL)
-        return swizzle_for_strips(plan);
+        return swizzle_strips(plan) < TOO_MANY_PASSES;
 
-    struct swizzle by_rule = swizzle_for_columns(plan->pitch.value, element_size);
-    if (element_size > 1)
-        return by_rule;
-    return search(plan, by_rule, VECTOR_BYTES, LONGEST_PERIOD, BANK_ROW_BYTES);
+    plan->swizzle = swizzle_for_columns(plan->pitch.value, element_size);
+    if (SWIZZLE_GRANULE(element_size) == BANK_BYTES)
+        improve(plan, element_size,
+                (struct alternatives){VECTOR_BYTES, LONGEST_PERIOD, BANK_ROW_BYTES});
+    return true;
 }

@@ -19,11 +19,11 @@ static const struct habits {
     size_t segment_bytes;  /* the height of a general tile */
     size_t longest_column; /* in bytes, that a tile takes whole */
 } habits_by_size[] = {
-    {{128, 6}, {128, 4}, {288, 6}, 128, 128},  /* 1 byte */
-    {{192, 6}, {256, 4}, {256, 6}, 192, 850},  /* 2 */
-    {{256, 3}, {384, 3}, {256, 4}, 256, 850},  /* 4 */
-    {{384, 3}, {384, 3}, {320, 3}, 512, 1100}, /* 8 */
-    {{384, 3}, {384, 3}, {320, 3}, 512, 1100}, /* 16 */
+    {{128, 6}, {128, 4}, {288, 6}, 128, MAX_RUN_ROWS_OF_BYTES}, /* 1 byte */
+    {{192, 6}, {256, 4}, {256, 6}, 192, 850},                   /* 2 */
+    {{256, 3}, {384, 3}, {256, 4}, 256, 850},                   /* 4 */
+    {{384, 3}, {384, 3}, {320, 3}, 512, 1100},                  /* 8 */
+    {{384, 3}, {384, 3}, {320, 3}, 512, 1100},                  /* 16 */
 };
 
 enum {
@@ -222,13 +222,13 @@ static struct tile_choice choose_in_place(const struct job *job)
     return (struct tile_choice){COLUMNS_KERNEL, {side, side, 1}, block.loads, 0, false};
 }
 
-struct tile_choice hipsi_choose_tile(const struct job *job)
+struct tile_choice hipsi_choose_tile(const struct job *job, bool allow_strips)
 {
     const struct habits *habits = &habits_by_size[__builtin_ctzl(job->element_size)];
     bool packed = columns_adjoin(job);
     struct tile_choice choice;
 
-    if (packed && !is_in_place(job) && choose_strips(job, &choice))
+    if (allow_strips && packed && !is_in_place(job) && choose_strips(job, &choice))
         return choice;
     if (packed && choose_matrices(job, fit_to_job(habits->run, job), &choice))
         return choice;

@@ -85,6 +85,19 @@ static void plan_columns(const struct job *job, const struct tile_choice *choice
     plan->segment = make_divisor(larger(2, divide_up(bytes, VECTOR_BYTES)));
 }
 
+/* Only whole sets of `repeat` threads store. Adds a wave if that would leave a third of them idle.
+ */
+static void plan_storing_threads(struct tile_plan *plan, size_t repeat)
+{
+    size_t threads = larger(plan->threads, round_up(repeat, WAVE_THREADS));
+
+    if (3 * (threads % repeat) >= threads && round_up(threads, repeat) <= threads + WAVE_THREADS &&
+        threads + WAVE_THREADS <= MAX_THREADS)
+        threads += WAVE_THREADS;
+    plan->threads = threads;
+    plan->run.threads = round_down(threads, repeat);
+}
+
 /* Takes the longest pattern that a block can repeat, so that seams are rare. */
 static void plan_period(struct tile_plan *plan, size_t element_size)
 {
@@ -101,10 +114,7 @@ static void plan_period(struct tile_plan *plan, size_t element_size)
         run->period = make_divisor(VECTOR_BYTES);
         run->seam = run->column;
     }
-
-    size_t repeat = repeat_vectors(run->period.value, element_size);
-    plan->threads = larger(plan->threads, round_up(repeat, WAVE_THREADS));
-    run->threads = round_down(plan->threads, repeat);
+    plan_storing_threads(plan, repeat_vectors(run->period.value, element_size));
 }
 
 /* Sixteen columns of bytes make as many vectors as there are rows. */
@@ -112,9 +122,8 @@ static void plan_strips(struct tile_plan *plan)
 {
     size_t rows = plan->tiling.tile.rows;
 
-    plan->threads = larger(plan->threads, round_up(rows, WAVE_THREADS));
-    plan->run.threads = round_down(plan->threads, rows);
-    plan->run.strip_cols = plan->threads / rows * VECTOR_BYTES;
+    plan_storing_threads(plan, rows);
+    plan->run.strip_cols = plan->run.threads / rows * VECTOR_BYTES;
     plan->run.seam = plan->run.matrix;
 }
 
@@ -149,7 +158,7 @@ static struct launch_size tile_launch(const struct tile_plan *plan)
     };
 }
 
-void hipsi_plan_tiles(const struct job *job, const struct tile_choice *choice,
+bool hipsi_plan_tiles(const struct job *job, const struct tile_choice *choice,
                       struct tile_plan *plan, struct launch_size *size)
 {
     size_t loaded = loaded_bytes(job, choice), pitch = shared_pitch(job, choice);
@@ -169,9 +178,10 @@ void hipsi_plan_tiles(const struct job *job, const struct tile_choice *choice,
         plan_columns(job, choice, plan);
     else
         plan_run(plan, job->element_size);
-    plan->swizzle = hipsi_choose_swizzle(plan, job->element_size);
 
+    bool spreads_well = hipsi_choose_swizzle(plan, job->element_size);
     size_t padding = plan->kernel == STRIPS_KERNEL ? multiply_high(loaded, plan->swizzle.scale) : 0;
     plan->shared_bytes = round_up(loaded + padding, BANK_ROW_BYTES);
     *size = tile_launch(plan);
+    return spreads_well;
 }

@@ -44,7 +44,7 @@ static void with_tiles_of_large_job(const struct transposition *t, char *dst, co
         return;
     }
 
-    struct tile_choice choice = hipsi_choose_tile(&job);
+    struct tile_choice choice = hipsi_choose_tile(&job, random_below(4) > 0);
     job.batch = t->batch;
     hipsi_plan_tiles(&job, &choice, &plan, &size);
     HIP_CHECK(hipsi_launch_tiled(&plan, t->element_size, &size, NULL));
