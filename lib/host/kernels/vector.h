@@ -49,6 +49,12 @@ template <typename T> DEVICE vector load_tile_vector(const char *address)
         : "=r"(v.at[0]), "=r"(v.at[1]), "=r"(v.at[2]), "=r"(v.at[3])
         : "l"(address), "n"(sizeof(T) >= 4 ? 256 : 128));
     return v;
+#elif defined(__HIP_PLATFORM_AMD__)
+    /* For gfx8, clang splits the load of a struct in two. */
+    typedef uint32_t native __attribute__((vector_size(VECTOR_BYTES)));
+    const native words = *(const native *)address;
+
+    return {{words[0], words[1], words[2], words[3]}};
 #else
     return *(const vector *)address;
 #endif
