@@ -2,7 +2,7 @@ EXTRA_DIST += sim/.clang-format sim/isa/.clang-tidy
 
 if SIM
 sim_cppflags = -I$(srcdir)/sim -I$(srcdir)/sim/include \
-	$(SIM_DRM_CFLAGS) $(SIM_ELF_CFLAGS) $(SIM_LLVM_CPPFLAGS)
+	$(SIM_DRM_CFLAGS) $(SIM_ELF_CFLAGS) $(SIM_HSA_CPPFLAGS) $(SIM_LLVM_CPPFLAGS)
 lint_cppflags += $(sim_cppflags) -fopenmp-simd
 ## Registers are read as several types, and a product must be rounded before it is added. The
 ## rest lets loops over lanes vectorise.

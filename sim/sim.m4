@@ -32,9 +32,12 @@ SIM_LLVM_LIBS=`$LLVM_CONFIG --link-shared --ldflags --libs 2>/dev/null | tr '\n'
 AC_SUBST([SIM_LLVM_CPPFLAGS])
 AC_SUBST([SIM_LLVM_LIBS])
 
+dnl Older HSA headers know the byte order only on x86.
+AC_SUBST([SIM_HSA_CPPFLAGS], [-DLITTLEENDIAN_CPU=])
+
 sim_saved_CPPFLAGS=$CPPFLAGS
 sim_saved_LIBS=$LIBS
-CPPFLAGS="$CPPFLAGS $HIP_CPPFLAGS $SIM_LLVM_CPPFLAGS"
+CPPFLAGS="$CPPFLAGS $HIP_CPPFLAGS $SIM_HSA_CPPFLAGS $SIM_LLVM_CPPFLAGS"
 LIBS="$SIM_LLVM_LIBS $LIBS"
 AC_CHECK_HEADER([hsa/amd_hsa_signal.h], [], [sim_missing="$sim_missing libhsa-runtime-dev"])
 AC_CACHE_CHECK([for LLVM's AMDGPU disassembler], [hips_cv_llvm_disassembler],

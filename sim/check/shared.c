@@ -149,7 +149,7 @@ INLINE bool pass_reads(const uint8_t *writers, uint8_t *readers, size_t size, ui
     if (unusual)
         return false;
     for (size_t i = 0; i < size; i++)
-        readers[i] = (readers[i] == NOBODY) | (readers[i] == self) ? self : SEVERAL;
+        readers[i] = ((readers[i] == NOBODY) | (readers[i] == self)) ? self : SEVERAL;
     return true;
 }
 

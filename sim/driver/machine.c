@@ -12,6 +12,9 @@
 #define MAX_MEMORY_PER_GPU (UINT64_C(16) << 30)
 #define MEMORY_GRANULE (UINT64_C(256) << 20)
 
+/* Each thread may hold one of the runtime's hostcall packets, and there may be as few as 128. */
+#define MAX_HOST_CORES 64U
+
 struct machine machine;
 
 static uint64_t number_from(const char *variable, uint64_t fallback)
@@ -56,10 +59,10 @@ void machine_configure(void)
     uint64_t host_memory = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)getpagesize();
     machine.memory_per_gpu = MIN(roundup(host_memory / 2, MEMORY_GRANULE), MAX_MEMORY_PER_GPU);
 
+    /* The call fails on a machine with more cores than the set holds. */
     cpu_set_t cores;
-    machine.host_cores = sched_getaffinity(0, sizeof cores, &cores) == 0
-                             ? (unsigned)CPU_COUNT(&cores)
-                             : (unsigned)sysconf(_SC_NPROCESSORS_ONLN);
+    bool known = sched_getaffinity(0, sizeof cores, &cores) == 0;
+    machine.host_cores = known ? MIN((unsigned)CPU_COUNT(&cores), MAX_HOST_CORES) : MAX_HOST_CORES;
     add_gpus();
 }
 

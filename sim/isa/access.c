@@ -17,10 +17,11 @@ struct span {
     uint8_t *host;
 };
 
+/* Not to share these loads with a vector loop: GCC would pass them through the stack, and stall. */
 INLINE u64 offset_in(struct span span, bool is_global, size_t lane)
 {
-    return is_global ? join_words(span.low[lane], span.high[lane]) + span.bias
-                     : (u32)(span.low[lane] + span.bias);
+    const volatile u32 *low = span.low, *high = span.high;
+    return is_global ? join_words(low[lane], high[lane]) + span.bias : (u32)(low[lane] + span.bias);
 }
 
 INLINE void move_run(u32 *rows, unaligned_word *memory, unsigned words, bool loads)

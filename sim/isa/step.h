@@ -14,6 +14,13 @@
 #endif
 #endif
 
+/* Conditions in loops over lanes are joined with & and |, since a branch would not vectorise. */
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Wbitwise-instead-of-logical"
+#pragma clang diagnostic ignored "-Wbitwise-conditional-parentheses"
+#pragma clang diagnostic ignored "-Wpass-failed"
+#endif
+
 #define INLINE static inline __attribute__((always_inline))
 
 /* Where an operand is: an offset into the wave, or the address of a constant. No constant lies at

@@ -14,6 +14,7 @@ tests_sim_bugs_SOURCES = tests/sim/bugs.hip
 tests_sim_bugs_LINK = $(HIP_LINK)
 tests_sim_bugs_LDADD = $(HIP_LIBS)
 tests/sim/bugs.o: private OBJECT_HIPFLAGS = -gline-tables-only
+tests_sim_packets_CPPFLAGS = $(AM_CPPFLAGS) $(SIM_HSA_CPPFLAGS)
 tests_sim_packets_LDFLAGS = $(AM_LDFLAGS) $(filter -L%,$(HIP_LIBS))
 tests_sim_packets_LDADD = -lhsa-runtime64
 tests_sim_unknown_instructions_CPPFLAGS = $(hip_sim_CPPFLAGS)
@@ -89,4 +90,7 @@ $(sanitized)/random-code: $(sanitized)/tests/sim/random-code.o $(sanitized)/libc
 check-sim-sanitized: all $(filter tests/sim/%,$(check_PROGRAMS)) \
 		$(addprefix $(sanitized)/,hip-sim random-code sim/hip-sim-core.so sim/hip-sim-preload.so)
 	export $(test_environment); $(srcdir)/tests/sim/run-sanitized $(sanitized)
+else
+bench-sim check-sim-long check-sim-sanitized:
+	@echo 'hip-sim was not built; the summary of configure says why' >&2; exit 1
 endif
