@@ -4,7 +4,7 @@ EXTRA_DIST += $(docs_DATA)
 
 ## Man pages, from --help.
 if HELP2MAN
-man1_MANS = hip-samples.1 hip-samples-copy.1 hip-samples-doctor.1 \
+man1_MANS = hip-samples.1 hip-samples-bench.1 hip-samples-copy.1 hip-samples-doctor.1 \
 	hip-samples-list.1 hip-samples-run.1
 if SIM
 man1_MANS += hip-sim.1
@@ -25,7 +25,8 @@ other_man_pages = $(patsubst %.1,%(1),$(filter-out $@,$(man1_MANS)))
 man_page = $(HELP2MAN) --no-info --libtool --version-string='$(VERSION)' \
 	--source='$(PACKAGE_STRING)' --name='$(summary_of_$(subst -,_,$(@:.1=)))' --help-option='$2' ./$1 \
 	-o $@.tmp && \
-	sed -i -e '/^\.TH/s/ [^ ]*/ \U$(@:.1=)/' -e '/^\.SH NAME/{n;s/^[^ ]*/$(@:.1=)/;}' $@.tmp && \
+	sed -i -e '/^\.TH/s/ [^ ]*/ \U$(@:.1=)/' -e '/^\.SH NAME/{n;s/^[^ ]*/$(@:.1=)/;}' \
+	-e 's/^\.B hip-samples-/.B hip-samples /' $@.tmp && \
 	printf '.SH "SEE ALSO"\n.ad l\n.nh\n%s\n' '$(subst $() ,$(comma) ,$(other_man_pages))' \
 	>>$@.tmp && mv $@.tmp $@
 
@@ -33,4 +34,4 @@ hip-samples.1 hip-sim.1: %.1: %
 	$(AM_V_GEN)$(call man_page,$<,--help)
 hip-samples-%.1: hip-samples
 	$(AM_V_GEN)$(call man_page,$<,$* --help)
-hip-samples-bench.1: $(pkglibexec_PROGRAMS)
+hip-samples-bench.1: bin/hip-samples-bench
