@@ -39,7 +39,7 @@ static __global__ void convolve(float *output, const float *image, unsigned rows
 
     unsigned x = threadIdx.x % TILE_COLS, top = threadIdx.x / TILE_COLS * STRIP_ROWS;
     float sums[STRIP_ROWS] = {0};
-    /* Once these loops are unrolled, the compiler loads each pixel only once for the strip. */
+    /* Once these loops are unrolled, the compiler keeps the shared pixels in registers. */
 #pragma unroll
     for (int y = 0; y < STRIP_ROWS; y++)
         for (int down = 0; down < FILTER_SIDE; down++)

@@ -1,5 +1,6 @@
 #include "timeline.h"
 
+#include <math.h>
 #include <stdio.h>
 
 #include "sample.h"
@@ -40,7 +41,8 @@ static double collect_microseconds(hipEvent_t origin, hipEvent_t event)
     HIP_CHECK(hipEventSynchronize(event));
     HIP_CHECK(hipEventElapsedTime(&milliseconds, origin, event));
     HIP_CHECK(hipEventDestroy(event));
-    return 1e3 * milliseconds;
+    /* In whole nanoseconds, so that bars which touch do not overlap once they are printed. */
+    return round(1e6 * milliseconds) / 1e3;
 }
 
 /* The Trace Event Format: phase X is a bar that starts at ts and lasts dur microseconds. */
