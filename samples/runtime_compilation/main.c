@@ -43,11 +43,21 @@ static char *compile(const char *formula)
 {
     char definition[200];
     snprintf(definition, sizeof(definition), "-DFORMULA=%s", formula);
+#ifdef __HIP_PLATFORM_NVIDIA__
+    /* The result is PTX, which suits any of NVIDIA's GPUs. */
     const char *options[] = {definition};
+#else
+    /* Left to find the target itself, hiprtc 5.2 fails unless HIP's development files are there. */
+    char architecture[300];
+    snprintf(architecture, sizeof(architecture), "--gpu-architecture=%s",
+             sample_device()->gcnArchName);
+    const char *options[] = {definition, architecture};
+#endif
+    int option_count = sizeof(options) / sizeof(*options);
 
     hiprtcProgram program;
     HIPRTC_CHECK(hiprtcCreateProgram(&program, source, "apply.hip", 0, NULL, NULL));
-    hiprtcResult compilation = hiprtcCompileProgram(program, 1, options);
+    hiprtcResult compilation = hiprtcCompileProgram(program, option_count, options);
     if (compilation != HIPRTC_SUCCESS)
         show_log(program);
     HIPRTC_CHECK(compilation);
