@@ -25,6 +25,8 @@ struct request {
     struct report report;
 };
 
+const char *argp_program_version = PACKAGE_STRING;
+
 static const struct argp_option options[] = {
     {"suite", 's', "LIST", 0,
      "Time these suites (default, if no shape is given: standard, arrays, calls)", 0},
