@@ -48,8 +48,8 @@ setup() {
 
 @test "a sample with no code for the GPU says so and exits 77" {
     needs_simulator
-    needs_unbuilt_target gfx1012
-    run -77 hip-sim --gpu gfx1012 "$bin/shfl"
+    needs_unbuilt_target gfx904
+    run -77 hip-sim --gpu gfx904 "$bin/shfl"
     output_has "1..0 # SKIP no usable GPU" "no code"
 }
 

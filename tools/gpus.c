@@ -6,6 +6,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#include "paths.h"
 #include "targets.h"
 
 bool is_simulated(const char *gpu_name)
@@ -53,6 +54,16 @@ static void ask_runtime(void *shared)
         runtime->driver_version = 0;
 }
 
+/* Some runtimes, such as Debian 13's, give a GPU the code of a compatible one. */
+static bool runs_other_code(const struct runtime *runtime, int index, int seconds)
+{
+    char *command[] = {"env", visibility_setting(runtime, index), helper_path("MatrixTranspose"),
+                       "--size=1", NULL};
+    struct ending ending = child_wait(child_start(command, seconds));
+    free(ending.output);
+    return exited_with(&ending, STATUS_PASSED);
+}
+
 const struct runtime *query_runtime(int seconds)
 {
     struct runtime *runtime =
@@ -62,6 +73,9 @@ const struct runtime *query_runtime(int seconds)
     runtime->ending = child_wait(child_call(ask_runtime, runtime, seconds));
     if (!exited_with(&runtime->ending, 0))
         runtime->gpu_count = 0;
+    for (int i = 0; i < runtime->gpu_count; i++)
+        if (!runtime->gpus[i].has_code)
+            runtime->gpus[i].has_code = runs_other_code(runtime, i, seconds);
     return runtime;
 }
 

@@ -191,7 +191,9 @@ from_json() {
     needs_simulator
     needs_target gfx1030
     needs_unbuilt_target gfx1031
-    run -77 hip-sim --gpu gfx1031 hip-samples doctor
+    run hip-sim --gpu gfx1031 hip-samples doctor
+    [[ $output != *"kernel passed"* ]] || skip "this runtime needs no override"
+    [ "$status" -eq 77 ]
     output_has "export HSA_OVERRIDE_GFX_VERSION=10.3.0"
     HSA_OVERRIDE_GFX_VERSION=10.3.0 run -0 hip-sim --gpu gfx1031 hip-samples doctor
     output_has "kernel passed" "pass for a gfx1030"

@@ -9,7 +9,8 @@ setup_fakes() {
     touch "$fakes/config.status"
     built=${HIP_OFFLOAD_ARCH%% *}
     for name in MatrixTranspose shfl hello_world stream; do
-        fake_sample "$name" 'echo "ok 1 - $* ${HIP_VISIBLE_DEVICES-}"; echo 1..1'
+        fake_sample "$name" '[ "$1" != --size=1 ] || exit "${OTHER_CODE_STATUS:-77}"
+            echo "ok 1 - $* ${HIP_VISIBLE_DEVICES-}"; echo 1..1'
     done
     export FAKE_GPUS=$built
 }

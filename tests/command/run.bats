@@ -73,6 +73,12 @@ load fakes
     output_has "--device=0 3"
 }
 
+@test "a GPU is tested if the runtime finds it compatible code" {
+    setup_fakes
+    OTHER_CODE_STATUS=0 FAKE_GPUS="gfx700" run -0 faked run shfl
+    output_has "ok 1 - shfl on gfx700 (device 0)" "1 passed"
+}
+
 @test "run goes on after a crash and a time-out" {
     setup_fakes
     fake_sample shfl 'echo "ok 1"; echo 1..1; echo Memory fault >&2; kill -SEGV $$'
@@ -159,7 +165,7 @@ load fakes
 
 @test "under hip-sim, a GPU with no code gets the doctor's message, not an abort" {
     needs_simulator
-    needs_unbuilt_target gfx1012
-    run -0 hip-sim --gpu "gfx1012,$target" hip-samples run shfl
-    output_has "# SKIP there is no code for GPU 0 (gfx1012" "ok 2 - shfl"
+    needs_unbuilt_target gfx904
+    run -0 hip-sim --gpu "gfx904,$target" hip-samples run shfl
+    output_has "# SKIP there is no code for GPU 0 (gfx904" "ok 2 - shfl"
 }
