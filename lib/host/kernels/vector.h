@@ -10,7 +10,11 @@
 #define DEVICE static __device__ __forceinline__
 
 /* Caps a kernel's registers: on NVIDIA, so that two blocks of this size run side by side. */
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ == 750
+#define LEAN_BLOCKS_OF(threads) __launch_bounds__(threads) /* Turing holds only 1024 threads */
+#else
 #define LEAN_BLOCKS_OF(threads) __launch_bounds__(threads, 2)
+#endif
 
 /* Elements that move in one access. */
 template <typename T, int N> struct alignas(N * sizeof(T)) pack {
