@@ -45,10 +45,25 @@ AC_DEFUN([HIPS_RUNTIME_COMPILER],
 AC_SUBST([HIPRTC_LIBS])
 ])
 
+# Samples that use one of MISSING_FEATURES, as samples/catalog names them, are not built.
+AC_DEFUN([HIPS_MISSING_FEATURES],
+[AS_IF([test $hip_platform = nvidia],
+  [MISSING_FEATURES=amd
+   AC_CHECK_LIB([cudart], [cudaLibraryLoadData], [:],
+     [MISSING_FEATURES="$MISSING_FEATURES code-object hiprtc"
+      HIPS_LEFT_OUT([samples that load modules], [CUDA 12.8 or later])],
+     [$HIP_LIBS])])
+AC_SUBST([MISSING_FEATURES])
+])
+
+# HIPS_LEFT_OUT(FEATURE, WHAT-TO-INSTALL) adds a line to the summary.
+AC_DEFUN([HIPS_LEFT_OUT],
+[hips_left_out="${hips_left_out:+$hips_left_out
+              }$1 (install $2)"])
+
 # HIPS_OPTIONAL(CONDITIONAL, VALUE, FEATURE, DEBIAN-PACKAGE)
-# An empty VALUE means that FEATURE is left out, which the summary reports.
+# An empty VALUE means that FEATURE is left out.
 AC_DEFUN([HIPS_OPTIONAL],
 [AM_CONDITIONAL([$1], [test -n "$2"])
-AS_IF([test -z "$2"], [hips_left_out="${hips_left_out:+$hips_left_out
-              }$3 (install $4)"])
+AS_IF([test -z "$2"], [HIPS_LEFT_OUT([$3], [$4])])
 ])

@@ -30,11 +30,7 @@ uses = $(subst $(comma), ,$(patsubst $1:%,%,$(filter $1:%,$(catalog_entries))))
 samples_using = $(foreach name,$(all_samples),$(if $(filter $1,$(call uses,$(name))),$(name)))
 
 all_samples = $(foreach entry,$(catalog_entries),$(call entry_name,$(entry)))
-if HIP_NVIDIA
-samples = $(filter-out $(call samples_using,amd),$(all_samples))
-else
-samples = $(all_samples)
-endif
+samples = $(filter-out $(foreach use,$(MISSING_FEATURES),$(call samples_using,$(use))),$(all_samples))
 sample_programs = $(addprefix bin/,$(samples) $(addsuffix -cc,$(call samples_using,both-linkers)))
 
 ## $(call sample_objects,NAMES,SUFFIX)
