@@ -7,13 +7,15 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "driver/machine.h"
+
 enum {
     FIRST_RENDER_MINOR = 128,
 };
 
 struct core {
-    /* The name of the GPU behind a render node, or NULL. */
-    const char *(*gpu_name)(int render_minor);
+    /* The GPU behind a render node, or NULL. */
+    const struct gpu *(*gpu)(int render_minor);
     /* Paths are relative to the KFD topology. Reading returns a descriptor, or -1 and errno. */
     int (*topology_read)(const char *path);
     /* The name of a directory's entry, "" past the last, or NULL if it is no directory. */

@@ -155,16 +155,16 @@ static int driver_ioctl(int device_file, unsigned long request, void *args)
     return user == self ? serve(_IOC_NR(request), args) : EBADF;
 }
 
-static const char *gpu_name(int render_minor)
+static const struct gpu *gpu_of(int render_minor)
 {
     unsigned index = (unsigned)render_minor - FIRST_RENDER_MINOR;
-    return index < machine.gpu_count ? machine.gpus[index].name : NULL;
+    return index < machine.gpu_count ? &machine.gpus[index] : NULL;
 }
 
 EXPORT const struct core *hip_sim_core(void)
 {
     static const struct core core = {
-        .gpu_name = gpu_name,
+        .gpu = gpu_of,
         .topology_read = topology_read,
         .topology_entry = topology_entry,
         .ioctl = driver_ioctl,

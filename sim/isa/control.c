@@ -9,6 +9,7 @@
 
 enum {
     REGISTER_MODE = 1,
+    REGISTER_TRAP_STATUS = 3,
     REGISTER_HW_ID = 4,
     REGISTER_MEMORY_BASES = 15,
     REGISTER_FLAT_SCRATCH_LOW = 20,
@@ -170,6 +171,7 @@ static uint32_t read_register(const struct wave *wave, const struct step *step, 
         return wave->index / 4 | wave->index % 4 << 8 | unit / 2 << 10;
     case REGISTER_MEMORY_BASES:
         return (uint32_t)(SHARED_APERTURE >> 48 << 16 | PRIVATE_APERTURE >> 48);
+    case REGISTER_TRAP_STATUS:
     case REGISTER_FLAT_SCRATCH_LOW: /* on gfx94x, the number of the die */
     case REGISTER_FLAT_SCRATCH_HIGH:
         return 0;
@@ -311,13 +313,14 @@ static void change_mode(struct emitter *e, step_function *run, place source, uin
     last_in_block(e, continue_in_new_mode);
 }
 
-/* The base of flat scratch has no use here, where each wave has private memory of its own. */
+/* No trap is ever pending, and flat scratch needs no base where each wave has its own memory. */
 static void set_register(struct emitter *e, step_function *run)
 {
     unsigned id = decode_field(immediate(e)).id;
     if (id == REGISTER_MODE)
         change_mode(e, run, scalar_source(e, operand_at(e, 1), 'b'), immediate(e));
-    else if (id != REGISTER_FLAT_SCRATCH_LOW && id != REGISTER_FLAT_SCRATCH_HIGH)
+    else if (id != REGISTER_TRAP_STATUS && id != REGISTER_FLAT_SCRATCH_LOW &&
+             id != REGISTER_FLAT_SCRATCH_HIGH)
         refuse(e, "unknown register");
 }
 

@@ -34,7 +34,7 @@ static int own_device_file(void)
 /* Each descriptor is opened anew, so that its file position can hold the minor. */
 int device_open(int render_minor, int flags)
 {
-    if (render_minor >= 0 && !core()->gpu_name(render_minor)) {
+    if (render_minor >= 0 && !core()->gpu(render_minor)) {
         errno = ENOENT;
         return -1;
     }

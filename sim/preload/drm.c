@@ -1,5 +1,6 @@
-/* The few calls into libdrm by which the thunk learns a GPU's name. */
+/* The few calls into libdrm by which the thunk learns a GPU's name and family. */
 #include <amdgpu.h>
+#include <amdgpu_drm.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -8,7 +9,10 @@
 
 #include "preload/preload.h"
 
+#define FAMILY_GFX11 145 /* AMDGPU_FAMILY_GC_11_0_0, which Debian 12's libdrm lacks */
+
 struct amdgpu_device {
+    const struct gpu *gpu;
     int descriptor;
 };
 
@@ -21,12 +25,13 @@ EXPORT int drmOpenRender(int minor)
 EXPORT int amdgpu_device_initialize(int fd, uint32_t *major_version, uint32_t *minor_version,
                                     amdgpu_device_handle *device_handle)
 {
-    if (!core()->gpu_name(device_minor(fd)))
+    const struct gpu *gpu = core()->gpu(device_minor(fd));
+    if (!gpu)
         return -ENODEV;
     struct amdgpu_device *device = malloc(sizeof *device);
     if (!device)
         return -ENOMEM;
-    device->descriptor = fcntl(fd, F_DUPFD_CLOEXEC, 0);
+    *device = (struct amdgpu_device){gpu, fcntl(fd, F_DUPFD_CLOEXEC, 0)};
     *major_version = 3;
     *minor_version = 49;
     *device_handle = device;
@@ -47,12 +52,20 @@ EXPORT int amdgpu_device_get_fd(amdgpu_device_handle device_handle)
 
 EXPORT const char *amdgpu_get_marketing_name(amdgpu_device_handle dev)
 {
-    return core()->gpu_name(device_minor(dev->descriptor));
+    return dev->gpu->name;
+}
+
+static uint32_t family_of(const struct target *target)
+{
+    static const uint32_t from_gfx7[] = {AMDGPU_FAMILY_CI, AMDGPU_FAMILY_VI, AMDGPU_FAMILY_AI,
+                                         AMDGPU_FAMILY_NV, FAMILY_GFX11};
+    unsigned index = target->major - 7;
+    return index < LENGTH(from_gfx7) ? from_gfx7[index] : AMDGPU_FAMILY_UNKNOWN;
 }
 
 EXPORT int amdgpu_query_gpu_info(amdgpu_device_handle dev, struct amdgpu_gpu_info *info)
 {
-    (void)dev;
-    *info = (struct amdgpu_gpu_info){.gpu_counter_freq = 100000 /* kHz */};
+    *info = (struct amdgpu_gpu_info){.family_id = family_of(&dev->gpu->target),
+                                     .gpu_counter_freq = 100000 /* kHz */};
     return 0;
 }

@@ -114,8 +114,9 @@ static const char *const conditions[] = {
 static const char *const integers[] = {"0",      "1",       "-1",         "7",
                                        "64",     "-16",     "65",         "255",
                                        "0x8000", "0x12345", "0x80000000", "0xfffffffe1"};
-static const char *const reals[] = {"0.0", "1.0", "-0.5", "2.0", "-4.0",
-                                    "0.1", "3.0", "1e-5", "6e4"};
+/* No zero: clang 17 takes 0 - x for -x. */
+static const char *const reals[] = {"0.25", "1.0", "-0.5", "2.0", "-4.0",
+                                    "0.1",  "3.0", "1e-5", "6e4"};
 
 static uint64_t state;
 static const struct type *variables[RESULTS];

@@ -44,6 +44,9 @@ template <typename T, typename F> BOTH T convert(F value)
     if constexpr (is_integer<T> && std::is_floating_point_v<F>)
         if (!(value > F(std::numeric_limits<T>::min()) && value < F(std::numeric_limits<T>::max())))
             return 0;
+    /* Clang 17 loses the sign of a product that is zero when it narrows that to a half. */
+    if constexpr (is_half<T>)
+        return T(value) + T(0);
     return T(value);
 }
 

@@ -54,11 +54,11 @@ static void test_collectives(unsigned n)
     compare("a wave finds its maximum", ON_DEVICE(__ockl_wfred_max_i32(v)),
             ON_HOST(highest(t / n * n, t / n * n + n)));
     compare("a wave scans", ON_DEVICE(__ockl_wfscan_add_i32(v, false)), ON_HOST(sum(t / n * n, t)));
+    compare("a block counts", ON_DEVICE(__syncthreads_count(v & 1)),
+            ON_HOST(odd_values(0, THREADS)));
 #endif
     compare("a ballot counts", ON_DEVICE(__popcll(__ballot(v & 1))),
             ON_HOST(odd_values(t / n * n, t / n * n + n)));
-    compare("a block counts", ON_DEVICE(__syncthreads_count(v & 1)),
-            ON_HOST(odd_values(0, THREADS)));
 }
 
 static void test_shuffles(unsigned n)
