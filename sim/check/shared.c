@@ -70,6 +70,19 @@ static bool is_other_writer(const struct touch *touch, uint8_t writer)
     return writer >= ATOMICS && (writer & ~BY_ATOMIC) != touch->self;
 }
 
+static bool is_atomic_writer(uint8_t writer)
+{
+    return writer == ATOMICS || writer & BY_ATOMIC;
+}
+
+/* A compare-and-swap loop starts with a plain read, whose value may be stale with no harm. So a
+ * compare-and-swap races only with plain writes, and leaves no mark. */
+static void note_compare_swap(const struct touch *touch, uint8_t writer)
+{
+    if (is_other_writer(touch, writer) && !is_atomic_writer(writer))
+        report_race(touch, writer, "wrote");
+}
+
 static void note_read(const struct touch *touch, uint8_t writer, uint8_t *reader)
 {
     if (is_other_writer(touch, writer))
@@ -82,7 +95,7 @@ static void note_change(const struct touch *touch, uint8_t *writer, uint8_t read
     bool contested = *writer == SEVERAL || is_other_writer(touch, *writer);
     if (reader != NOBODY && reader != touch->self)
         report_race(touch, reader, "read");
-    if (contested && !(atomic && (*writer == ATOMICS || *writer & BY_ATOMIC)))
+    if (contested && !(atomic && is_atomic_writer(*writer)))
         report_race(touch, *writer, "wrote");
 
     /* An atomic does not hide the same wave's plain write. */
@@ -129,9 +142,12 @@ void shared_check_lane(struct wave *wave, const struct step *step, uint64_t lane
         (access->direction == ATOMIC && atomic_uses_old_value(access->atomic)))
         check_written(&touch);
 
+    bool compares = access->direction == ATOMIC && atomic_compares(access->atomic);
     for (uint32_t i = address; i < address + access->bytes; i++) {
         if (access->direction == LOAD)
             note_read(&touch, group->writers[i], &group->readers[i]);
+        else if (compares)
+            note_compare_swap(&touch, group->writers[i]);
         else if (!same)
             note_change(&touch, &group->writers[i], group->readers[i], access->direction == ATOMIC);
         else if (is_other_writer(&touch, group->writers[i]))

@@ -36,6 +36,7 @@ struct atomic {
 /* Takes the name without its prefix or "_rtn": "add_u32", "umax_x2". */
 const struct atomic *find_atomic(const char *name);
 bool atomic_uses_old_value(const struct atomic *atomic);
+bool atomic_compares(const struct atomic *atomic);
 
 INLINE uint64_t global_address(struct wave *wave, const struct step *step, uint64_t lane)
 {

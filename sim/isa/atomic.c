@@ -97,3 +97,8 @@ bool atomic_uses_old_value(const struct atomic *atomic)
 {
     return atomic->combine != swap;
 }
+
+bool atomic_compares(const struct atomic *atomic)
+{
+    return atomic->combine == compare_swap || atomic->combine == compare_store;
+}

@@ -81,11 +81,12 @@ bool has_modifier(struct emitter *e, const char *name)
     return modifier_text(e->instruction, name);
 }
 
+/* For an operation on 16-bit integers, the hardware supplies a float. */
 static uint64_t real_bits(double real, char type)
 {
     if (is_64_bit(type))
         return double_bits(real);
-    return is_16_bit(type) ? half_from_float((float)real) : float_bits((float)real);
+    return type == 'h' || type == 'x' ? half_from_float((float)real) : float_bits((float)real);
 }
 
 /* A literal has 32 bits: the high word of a double, or the low word of an integer. */

@@ -131,6 +131,10 @@ __global__ void use_shared(int *data, shared_bug bug)
     if (bug != ATOMIC_AFTER_WRITE)
         __syncthreads();
     atomicAdd(total, 1); /* bug: atomic */
+
+    __syncthreads();
+    for (int seen = *flag, old; (old = atomicCAS(flag, seen, seen + 1)) != seen;)
+        seen = old;
 }
 
 template <shared_bug BUG> static void shared(bool bug)
