@@ -93,7 +93,7 @@ from_json() {
         group=$(id -gn)
     fi
     chmod 060 "$root/dev/kfd"
-    FAKE_GPUS='' LD_PRELOAD=$top_builddir/tests/command/fake-runtime.so \
+    FAKE_GPUS='' LD_PRELOAD=$fakes/runtime.so \
         run -77 "${as_user[@]}" "$fakes/hip-samples" doctor --root "$root"
     output_has "/dev/kfd: permission denied" "$group"
 }

@@ -6,6 +6,8 @@ setup_fakes() {
     fakes=$BATS_TEST_TMPDIR/fakes
     mkdir -p "$fakes/bin"
     cp "${top_builddir:?}/hip-samples" "$fakes"
+    # LD_PRELOAD cannot hold a space, which the build folder may.
+    cp "$top_builddir/tests/command/fake-runtime.so" "$fakes/runtime.so"
     touch "$fakes/config.status"
     built=${HIP_OFFLOAD_ARCH%% *}
     for name in MatrixTranspose shfl hello_world stream; do
@@ -21,7 +23,7 @@ fake_sample() {
 }
 
 faked() {
-    LD_PRELOAD=$top_builddir/tests/command/fake-runtime.so "$fakes/hip-samples" "$@"
+    LD_PRELOAD=$fakes/runtime.so "$fakes/hip-samples" "$@"
 }
 
 is_alive() {

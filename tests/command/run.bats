@@ -100,7 +100,7 @@ load fakes
         'exec yes'; do
         fake_sample shfl "$script"
         run -1 sh -c 'LD_PRELOAD=$0 "$1" run shfl >"$2"' \
-            "$top_builddir/tests/command/fake-runtime.so" "$fakes/hip-samples" "$fakes/tap"
+            "$fakes/runtime.so" "$fakes/hip-samples" "$fakes/tap"
         [[ $(head -n 1 "$fakes/tap") == "not ok 1 - shfl"* ]]
     done
 }
@@ -123,7 +123,7 @@ load fakes
 @test "a signal leaves no child behind, even one that ignores it" {
     setup_fakes
     fake_sample shfl 'trap "" INT TERM; sleep 60 & echo $$ $! >"$0.tmp"; mv "$0.tmp" "$0.pids"; wait'
-    LD_PRELOAD=$top_builddir/tests/command/fake-runtime.so "$fakes/hip-samples" run shfl 3>&- &
+    LD_PRELOAD=$fakes/runtime.so "$fakes/hip-samples" run shfl 3>&- &
     local runner=$! status=0
     timeout 30 sh -c 'until [ -e "$0" ]; do sleep 0.05; done' "$fakes/bin/shfl.pids"
     kill -INT $runner
