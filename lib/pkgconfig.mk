@@ -43,4 +43,4 @@ $(pkgconfig_DATA): %: %.in FORCE
 	$(AM_V_at)$(call substitute,prefix exec_prefix libdir includedir aclocaldir pkgdatadir VERSION \
 	hip_platform HIP_OFFLOAD_ARCH HIP_RDC_FLAGS \
 	pc_hipcc pc_cflags pc_host_libs pc_static_libs pc_device_libs) $< >$@.tmp && \
-	if cmp -s $@.tmp $@; then rm $@.tmp; else mv $@.tmp $@; fi
+	$(replace_if_changed)

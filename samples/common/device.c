@@ -40,11 +40,16 @@ static int count_devices(void)
     return count;
 }
 
+void require_device(int index, int count)
+{
+    if (index >= count)
+        errx(STATUS_USAGE, "there is no device %d: the highest is %d", index, count - 1);
+}
+
 void select_device(int index)
 {
     int count = count_devices();
-    if (index >= count)
-        errx(STATUS_USAGE, "there is no device %d: the highest is %d", index, count - 1);
+    require_device(index, count);
     HIP_CHECK(hipSetDevice(index));
     HIP_CHECK(hipGetDeviceProperties(&properties, index));
 

@@ -9,6 +9,9 @@
 /* Writes the GPU's target, such as gfx90a:sramecc+:xnack- or sm_90. */
 void device_target(const hipDeviceProp_t *device, char target[TARGET_SIZE]);
 
+/* Stops with a usage error if `index` is past the last of `count` GPUs. */
+void require_device(int index, int count);
+
 /* Makes that GPU the current one and prints its name, or ends the sample. */
 void select_device(int index);
 

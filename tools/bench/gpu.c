@@ -41,8 +41,7 @@ void open_gpu(int index, struct report *report)
     if (error != hipSuccess || count == 0)
         errx(STATUS_SKIPPED, "no usable GPU: hipGetDeviceCount gave %s; see hip-samples doctor",
              hipGetErrorName(error));
-    if (index >= count)
-        errx(STATUS_USAGE, "there is no device %d: the highest is %d", index, count - 1);
+    require_device(index, count);
 
     MUST(hipSetDevice(index));
     MUST(hipGetDeviceProperties(&report->device, index));

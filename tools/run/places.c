@@ -18,12 +18,6 @@ static void add_place(struct places *places, struct place place)
     places->items[places->count++] = place;
 }
 
-static void require_device(int device, int count)
-{
-    if (device >= count)
-        errx(STATUS_USAGE, "there is no device %d: the highest is %d", device, count - 1);
-}
-
 static char *as_sentence(struct finding finding)
 {
     return format("%s. Cure: %s", finding.cause, finding.cure);
