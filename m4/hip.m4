@@ -210,6 +210,7 @@ cat conftest.err >&AS_MESSAGE_LOG_FD
 AC_DEFUN([_HIP_PLATFORM_FLAGS],
 [AS_IF([test $hip_platform = amd],
   [hip_header=hip/hip_runtime_api.h hip_runtime=amdhip64 hip_oldest=gfx900
+   hip_runtime_cure="install the runtime (apt install libamdhip64-dev), or use --with-rocm=DIR"
    HIP_CPPFLAGS=-D__HIP_PLATFORM_AMD__
    HIP_TOOL_FLAGS= HIP_SOURCE_FLAGS= HIP_RDC_FLAGS=-fgpu-rdc
    HIP_RDC_LDFLAGS="-fgpu-rdc --hip-link -Wl,-z,noexecstack"
@@ -217,18 +218,22 @@ AC_DEFUN([_HIP_PLATFORM_FLAGS],
      sed -n 's|/lib[[^/]]*/clang/[[^/]]*$|/bin|p'`],
   [hip_header=cuda_runtime_api.h hip_runtime=cudart
    hip_oldest=`$HIPCC --list-gpu-code | sed q`
+   hip_runtime_cure="install the whole CUDA toolkit, or set HIPCC to the nvcc of one"
    HIP_CPPFLAGS=-D__HIP_PLATFORM_NVIDIA__
    HIP_TOOL_FLAGS=-forward-unknown-to-host-compiler HIP_SOURCE_FLAGS="-x cu"
    HIP_RDC_FLAGS=-rdc=true HIP_RDC_LDFLAGS=-rdc=true])
 
-# The runtime lies beside the compiler, which may follow a wrapper such as ccache.
+# The runtime lies beside the compiler, which may follow a command such as ccache.
 for hip_word in $HIPCC; do
   hip_file=`command -v -- "$hip_word"` && hip_file=`readlink -f "$hip_file"` &&
     test -f "${hip_file%/*/*}/include/$hip_header" && hip_root=${hip_file%/*/*}
 done
-for hip_root in "$hip_root" "$ROCM_PATH" "$HIP_PATH" /usr; do
-  test -n "$hip_root" && test -f "$hip_root/include/$hip_header" && break
-done
+# A script that wraps the compiler can lie anywhere, so ask which header it reads.
+AS_IF([test ! -f "$hip_root/include/$hip_header"],
+  [echo "@%:@include <$hip_header>" >conftest_header.hip
+   hip_compile `hip_arch_flags $hip_oldest` $HIP_SOURCE_FLAGS -M -c conftest_header.hip
+   hip_root=`tr ' ' '\n' <conftest.err | sed -n "s|/include/$hip_header\$||p" | sed q`
+   hip_root=`cd -P "${hip_root:-/usr}" && pwd`])
 HIP_LIBS=-l$hip_runtime
 AS_IF([test "$hip_root" != /usr],
   [HIP_CPPFLAGS="$HIP_CPPFLAGS -isystem $hip_root/include"
@@ -332,5 +337,5 @@ _HIP_CACHE_CHECK([whether $CC links the HIP runtime], [c],
    CPPFLAGS=$hip_saved_CPPFLAGS LIBS=$hip_saved_LIBS])
 AS_IF([test $hip_result = no],
   [hip_error="$CC cannot use <$hip_header> and $HIP_LIBS:
-install the runtime (apt install libamdhip64-dev), or use --with-rocm=DIR.  config.log has the command."])
+$hip_runtime_cure.  config.log has the command."])
 ])

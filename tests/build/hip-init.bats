@@ -44,6 +44,7 @@ fake_rocm() {
     echo 'int hipDeviceSynchronize(void) { return 0; }' |
         $CC -shared -fPIC -x c - -o "$1/lib/libamdhip64.so"
     script "$1/bin/hipcc" 'case $* in *gfx1200* | ${REFUSE:-}) echo "error: refused"; exit 1 ;; esac
+        case $* in *" -M "*) echo "x.o: x.hip ${0%/*}/../include/hip/hip_runtime_api.h" ;; esac
         echo "$*" >>calls; echo x >conftest'
 }
 
@@ -74,6 +75,13 @@ fake_rocm() {
         run -0 configure "$setting"
         output_has "compiler=$PWD/rocm/bin/hipcc;" "-isystem $PWD/rocm/include -L$PWD/rocm/lib "
     done
+}
+
+@test "a script that wraps hipcc gets the runtime of the compiler behind it" {
+    fake_rocm rocm
+    script path/hipcc "exec $PWD/rocm/bin/hipcc \"\$@\""
+    run -0 configure
+    output_has "compiler=$PWD/path/hipcc;" "-isystem $PWD/rocm/include -L$PWD/rocm/lib "
 }
 
 @test "a place that was named and has no hipcc is an error" {
@@ -141,4 +149,11 @@ fake_rocm() {
     output_has "platform=nvidia; targets=sm_90;"
     run -1 configure --with-hip-platform=nvidia --with-offload-arch=gfx90a
     output_has "cannot build for the target 'gfx90a'"
+}
+
+@test "a script that wraps nvcc gets the runtime of the compiler behind it" {
+    command -v nvcc >/dev/null || skip "nvcc is not installed"
+    script path/nvcc "exec $(command -v nvcc) \"\$@\""
+    run -0 configure --with-hip-platform=nvidia
+    output_has "compiler=$PWD/path/nvcc;" "links the HIP runtime... yes"
 }
