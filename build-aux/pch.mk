@@ -17,14 +17,16 @@ $(rdc_hip_objects): private OBJECT_HIPFLAGS += -include-pch $(pch_root)/rdc
 $(rdc_hip_objects): | $(rdc_pchs)
 $(rdc_pchs): private OBJECT_HIPFLAGS = $(HIP_RDC_FLAGS)
 
-pch_pass_flags = $(if $(filter host,$(@F)),--cuda-host-only $(firstword $(HIP_ARCH_FLAGS)), \
-	--cuda-device-only -emit-llvm --offload-arch=$(subst @,:,$(@F)))
+# The host pass lists the dependencies of all: newer clangs list none in a device pass.
+pch_host_flags = --cuda-host-only $(firstword $(HIP_ARCH_FLAGS)) -MD -MP \
+	-MT '$(addprefix $(@D)/,$(pch_passes))' -MF $(hip_depdir)/$(subst /,-,$(@:.%=%)).d
+pch_device_flags = --cuda-device-only -emit-llvm --offload-arch=$(subst @,:,$(@F))
+pch_pass_flags = $(if $(filter host,$(@F)),$(pch_host_flags),$(pch_device_flags))
 
 # Templates that the header uses are instantiated here, and not again for each file.
 $(plain_pchs) $(rdc_pchs): $(pch_root)/runtime.h
 	$(HIP_V)$(MKDIR_P) $(@D) $(hip_depdir) && \
 	$(HIPCC) $(HIP_TOOL_FLAGS) $(pch_pass_flags) $(HIP_COMPILE_FLAGS) \
-	-MD -MP -MT $@ -MF $(hip_depdir)/$(subst /,-,$(@:.%=%)).d \
 	-x hip -Xclang -emit-pch -fpch-instantiate-templates -c -o $@ $<
 
 $(pch_root)/runtime.h:

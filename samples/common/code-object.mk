@@ -14,7 +14,7 @@ target = $(subst @,:,$*)
 
 # Packs a rule's prerequisites, one for each target, into a bundle from which the runtime picks.
 BUNDLE = $(LLVM_BIN)/clang-offload-bundler -type=o -bundle-align=4096 -output=$@ \
-	-targets=host-x86_64-unknown-linux -input=/dev/null \
+	-targets=host-x86_64-unknown-linux-gnu -input=/dev/null \
 	$(OFFLOAD_ARCH:%=-targets=hipv4-amdgcn-amd-amdhsa--%) $(^:%=-input=%)
 
 # Puts the bytes into the program, as the array code_object.
