@@ -381,6 +381,20 @@ static void swap(struct emitter *e, step_function *run)
     move_two(e, a, b, b, a);
 }
 
+static void swap_half_registers(struct emitter *e, step_function *run)
+{
+    (void)run;
+    place registers[2], values[2];
+    struct field fields[2];
+    for (unsigned i = 0; i < 2; i++) {
+        registers[i] = vector_register(e, operand_at(e, i));
+        fields[i] = half_field(operand_at(e, i)->is_high);
+        values[i] = emit_extract(e, registers[i], fields[i], false);
+    }
+    for (unsigned i = 0; i < 2; i++)
+        emit_insert(e, registers[i], fields[i], values[!i], registers[i]);
+}
+
 static void move_pair(struct emitter *e, step_function *run)
 {
     (void)run;
@@ -405,6 +419,7 @@ static const struct translator translators[] = {
     {"s_movrels_b32 s_movrels_b64", move_relative_scalar, read_indexed_scalar},
     {"s_movreld_b32 s_movreld_b64", move_relative_scalar, write_indexed_scalar},
     {"v_swap_b32", swap, NULL},
+    {"v_swap_b16", swap_half_registers, NULL},
     {"v_pk_mov_b32", move_pair, NULL},
 };
 

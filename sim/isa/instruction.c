@@ -133,6 +133,8 @@ static bool parse_operand(char *word, struct operand *operand)
         operand->kind = OPERAND_SYMBOLIC;
         return true;
     }
+    operand->is_high = strip_suffix(word, ".h");
+    operand->is_half = operand->is_high || strip_suffix(word, ".l");
     return parse_named_operand(word, operand) || parse_numbered_register(word, operand) ||
            parse_number(word, operand);
 }

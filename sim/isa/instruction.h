@@ -22,6 +22,7 @@ struct operand {
     double real;
     bool is_literal; /* 32 bits from the instruction stream, not an inline constant */
     bool negate, absolute, sign_extend;
+    bool is_half, is_high; /* as in v1.l and v1.h */
 };
 
 struct modifier {

@@ -146,7 +146,7 @@ static place rows_after(place rows, unsigned bytes)
 static void emit_transfer(struct emitter *e, const struct operation *operation, struct step *step,
                           const struct operand *result, const struct operand *data)
 {
-    struct field half = {operation->is_high ? 16 : 0, 16};
+    struct field half = half_field(operation->is_high);
     if (data) {
         step->src[2] = vector_register(e, data);
         if (operation->is_high)

@@ -110,11 +110,6 @@ static place destination_of(struct emitter *e, const struct plan *plan)
     return e->diverted_result ? e->diverted_result : vector_register(e, plan->destination);
 }
 
-static struct field half_field(bool high)
-{
-    return (struct field){high ? 16 : 0, 16};
-}
-
 static place emit_packed_half(struct emitter *e, const struct plan *plan, const place *raw,
                               uint32_t selects, uint32_t negates)
 {
@@ -164,9 +159,14 @@ static bool read_sdwa_field(struct emitter *e, const char *modifier, struct fiel
     return text;
 }
 
-static bool selects_high_half(struct emitter *e, char type, unsigned operand)
+/* LLVM shows it in the register's name, in op_sel, or in both. */
+static bool selects_high_half(struct emitter *e, const struct operand *operand, char type,
+                              unsigned position)
 {
-    return is_16_bit(type) && bit_field(modifier_list(e->instruction, "op_sel", 1, 0), operand, 1);
+    if (!is_16_bit(type) && !operand->is_half)
+        return false;
+    return bit_field(modifier_list(e->instruction, "op_sel", 1, 0), position, 1) ||
+           operand->is_high;
 }
 
 static bool is_indexed(const struct emitter *e, unsigned operand)
@@ -188,7 +188,7 @@ static place emit_source(struct emitter *e, const struct plan *plan, unsigned i,
     if (i == 0)
         *has_dpp = emit_dpp(e, &raw, type);
 
-    struct field field = selects_high_half(e, type, i) ? half_field(true) : WHOLE_REGISTER;
+    struct field field = selects_high_half(e, operand, type, i) ? half_field(true) : WHOLE_REGISTER;
     if (i < 2)
         read_sdwa_field(e, i ? "src1_sel" : "src0_sel", &field);
     return emit_input(e, raw, operand, type, field);
@@ -212,7 +212,8 @@ static void emit_sdwa_result(struct emitter *e, const struct plan *plan, place r
 static void emit_16_bit_result(struct emitter *e, const struct plan *plan, place result)
 {
     unsigned flags = plan->meaning.flags, major = e->target->major;
-    bool high = flags & WRITES_HIGH || selects_high_half(e, plan->result_type, plan->source_count);
+    bool high = flags & WRITES_HIGH ||
+                selects_high_half(e, plan->destination, plan->result_type, plan->source_count);
     bool preserves = high || major >= 10 || (major == 9 && flags & KEEPS_HIGH);
     place destination = destination_of(e, plan);
     emit_insert(e, destination, half_field(high), result,

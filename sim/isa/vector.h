@@ -37,6 +37,11 @@ struct field {
 
 #define WHOLE_REGISTER ((struct field){0, 32})
 
+static inline struct field half_field(bool high)
+{
+    return (struct field){high ? 16 : 0, 16};
+}
+
 void emit_move(struct emitter *e, place to, place from);
 place emit_extract(struct emitter *e, place from, struct field field, bool is_signed);
 /* Writes the low bits of a value into a field, and the rest from the background. */
