@@ -11,13 +11,19 @@
 const char *const runnable_targets[] = {
     "gfx801",  "gfx802",  "gfx803",  "gfx900",  "gfx902",  "gfx904",
     "gfx906",  "gfx908",  "gfx909",  "gfx90a",  "gfx90c",
+#if LLVM_VERSION_MAJOR >= 17 && LLVM_VERSION_MAJOR < 21
+    "gfx940",  "gfx941",
+#endif
 #if LLVM_VERSION_MAJOR >= 17
-    "gfx940",  "gfx941",  "gfx942",
+    "gfx942",
 #endif
     "gfx1010", "gfx1011", "gfx1012", "gfx1013", "gfx1030", "gfx1031",
     "gfx1032", "gfx1033", "gfx1034", "gfx1035",
 #if LLVM_VERSION_MAJOR >= 17
     "gfx1036", "gfx1100", "gfx1101", "gfx1102", "gfx1103",
+#endif
+#if LLVM_VERSION_MAJOR >= 20
+    "gfx1150", "gfx1151", "gfx1152", "gfx1153", "gfx1200", "gfx1201",
 #endif
     NULL,
 };

@@ -28,6 +28,15 @@ static inline const char *after_prefix(const char *text, const char *prefix)
     return strncmp(text, prefix, length) == 0 ? text + length : NULL;
 }
 
+/* The same for the first match in a list of prefixes split by spaces. */
+static inline const char *after_any_prefix(const char *text, const char *prefixes)
+{
+    for (size_t length; (length = strcspn(prefixes, " ")); prefixes += length + !!prefixes[length])
+        if (strncmp(text, prefixes, length) == 0)
+            return text + length;
+    return NULL;
+}
+
 /* Whether a list of names split by spaces holds this one. */
 static inline bool names_include(const char *names, const char *name)
 {

@@ -261,14 +261,27 @@ static STEP(buffer_step)
     return proceed(wave, step);
 }
 
+INLINE u64 scalar_address(struct wave *wave, const struct step *step, u64 alignment)
+{
+    u64 base = scalar_pair(at(wave, step->src[3])) + step->value;
+    return (base + *at(wave, step->src[0])) & -alignment;
+}
+
+static const uint8_t *reach_scalar(struct wave *wave, const struct step *step, u64 address,
+                                   u64 size)
+{
+    const uint8_t *host = reach(wave, step, address, size);
+    if (!host)
+        bounds_report(wave->worker->gpu, &(struct site){wave, step->pc, NO_LANE}, "read", address,
+                      step->access.bytes);
+    return host;
+}
+
 /* Compilers read a narrow value with the whole dword that holds it. */
 __attribute__((noinline)) static const struct step *
 load_scalar_slowly(struct wave *wave, const struct step *step, u64 address)
 {
-    const uint8_t *host = reach(wave, step, address, step->access.bytes - 3U);
-    if (!host)
-        bounds_report(wave->worker->gpu, &(struct site){wave, step->pc, NO_LANE}, "read", address,
-                      step->access.bytes);
+    const uint8_t *host = reach_scalar(wave, step, address, step->access.bytes - 3U);
     memcpy(at(wave, step->dst), host, step->access.bytes);
     return proceed(wave, step);
 }
@@ -276,8 +289,7 @@ load_scalar_slowly(struct wave *wave, const struct step *step, u64 address)
 #define SCALAR_LOAD(bytes)                                                                         \
     static STEP(scalar_load_##bytes)                                                               \
     {                                                                                              \
-        u64 base = scalar_pair(at(wave, step->src[3])) + step->value;                              \
-        u64 address = (base + *at(wave, step->src[0])) & ~UINT64_C(3);                             \
+        u64 address = scalar_address(wave, step, 4);                                               \
         const uint8_t *host = window_reach(window_of(wave, step), address, bytes, false);          \
         if (!host)                                                                                 \
             return load_scalar_slowly(wave, step, address);                                        \
@@ -287,19 +299,29 @@ load_scalar_slowly(struct wave *wave, const struct step *step, u64 address)
 
 SCALAR_LOAD(4)
 SCALAR_LOAD(8)
+SCALAR_LOAD(12)
 SCALAR_LOAD(16)
 SCALAR_LOAD(32)
 SCALAR_LOAD(64)
+
+static STEP(scalar_load_narrow)
+{
+    unsigned bytes = step->access.bytes;
+    u64 address = scalar_address(wave, step, bytes);
+    load_lane(at(wave, step->dst), reach_scalar(wave, step, address, bytes), bytes,
+              step->access.is_signed);
+    return proceed(wave, step);
+}
 
 step_function *access_step(enum space space, const struct access *access)
 {
     static step_function *const global[][17] = {BY_SIZE(global_load), BY_SIZE(global_store)};
     static step_function *const shared[][17] = {BY_SIZE(shared_load), BY_SIZE(shared_store)};
-    static step_function *const scalar[] = {[4] = scalar_load_4,
-                                            [8] = scalar_load_8,
-                                            [16] = scalar_load_16,
-                                            [32] = scalar_load_32,
-                                            [64] = scalar_load_64};
+    static step_function *const scalar[] = {
+        [1] = scalar_load_narrow, [2] = scalar_load_narrow, [4] = scalar_load_4,
+        [8] = scalar_load_8,      [12] = scalar_load_12,    [16] = scalar_load_16,
+        [32] = scalar_load_32,    [64] = scalar_load_64,
+    };
     unsigned direction = access->direction, bytes = access->bytes;
     if (space == SCALAR)
         return scalar[bytes];

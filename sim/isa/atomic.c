@@ -10,9 +10,9 @@
         return (u64)(result);                                                                      \
     }
 
-#define ON_FLOATS(function) float_bits(function(float_from_bits(old), float_from_bits(data)))
-#define ON_DOUBLES(function) double_bits(function(double_from_bits(old), double_from_bits(data)))
-#define SUM(a, b) ((a) + (b))
+#define PICK_FLOAT(pick, rule) float_bits(pick(float_from_bits(old), float_from_bits(data), rule))
+#define PICK_DOUBLE(pick, rule)                                                                    \
+    double_bits(pick(double_from_bits(old), double_from_bits(data), rule))
 
 static u32 add_halves(u32 a, u32 b)
 {
@@ -39,12 +39,16 @@ COMBINE(min_i32, i32, MIN(old, data))
 COMBINE(max_i32, i32, MAX(old, data))
 COMBINE(min_i64, i64, MIN(old, data))
 COMBINE(max_i64, i64, MAX(old, data))
-COMBINE(add_f32, u32, ON_FLOATS(SUM))
-COMBINE(min_f32, u32, ON_FLOATS(minimum_f32))
-COMBINE(max_f32, u32, ON_FLOATS(maximum_f32))
-COMBINE(add_f64, u64, ON_DOUBLES(SUM))
-COMBINE(min_f64, u64, ON_DOUBLES(minimum_f64))
-COMBINE(max_f64, u64, ON_DOUBLES(maximum_f64))
+COMBINE(add_f32, u32, float_bits(float_from_bits(old) + float_from_bits(data)))
+COMBINE(add_f64, u64, double_bits(double_from_bits(old) + double_from_bits(data)))
+COMBINE(min_f32, u32, PICK_FLOAT(lower_f32, SIGNALLING_NANS))
+COMBINE(max_f32, u32, PICK_FLOAT(higher_f32, SIGNALLING_NANS))
+COMBINE(min_f64, u64, PICK_DOUBLE(lower_f64, SIGNALLING_NANS))
+COMBINE(max_f64, u64, PICK_DOUBLE(higher_f64, SIGNALLING_NANS))
+COMBINE(min_num_f32, u32, PICK_FLOAT(lower_f32, NO_NANS))
+COMBINE(max_num_f32, u32, PICK_FLOAT(higher_f32, NO_NANS))
+COMBINE(min_num_f64, u64, PICK_DOUBLE(lower_f64, NO_NANS))
+COMBINE(max_num_f64, u64, PICK_DOUBLE(higher_f64, NO_NANS))
 COMBINE(add_f16_pair, u32, add_halves(old, data) | add_halves(old >> 16, data >> 16) << 16)
 
 /* Global memory before gfx11 has the short name. Shared memory, and gfx11, spell out the type. */
@@ -65,7 +69,7 @@ static const struct atomic atomics[] = {
     BOTH_WIDTHS("sub", "sub_u", sub, sub, false),
     {"rsub_u32", reverse_sub, 4, false},
     {"rsub_u64", reverse_sub, 8, false},
-    {"csub csub_u32", clamped_sub, 4, false},
+    {"csub csub_u32 sub_clamp_u32", clamped_sub, 4, false},
     BOTH_WIDTHS("inc", "inc_u", increment, increment, false),
     BOTH_WIDTHS("dec", "dec_u", decrement, decrement, false),
     BOTH_WIDTHS("and", "and_b", and, and, false),
@@ -79,6 +83,10 @@ static const struct atomic atomics[] = {
     BOTH_WIDTHS("smax", "max_i", max_i32, max_i64, false),
     BOTH_WIDTHS("fmin", "min_f", min_f32, min_f64, false),
     BOTH_WIDTHS("fmax", "max_f", max_f32, max_f64, false),
+    {"min_num_f32", min_num_f32, 4, false},
+    {"max_num_f32", max_num_f32, 4, false},
+    {"min_num_f64", min_num_f64, 8, false},
+    {"max_num_f64", max_num_f64, 8, false},
     {"add_f32", add_f32, 4, false},
     {"add_f64", add_f64, 8, false},
     {"pk_add_f16", add_f16_pair, 4, false},

@@ -16,22 +16,25 @@ enum {
     REGISTER_FLAT_SCRATCH_HIGH = 21,
     REGISTER_HW_ID1 = 23,
     REGISTER_SHADER_CYCLES = 29,
+    REGISTER_SHADER_CYCLES_HIGH = 30,
 
     MODE_FLOAT_BITS = 0xff,
-    MODE_CLAMP_AND_IEEE = 0x300, /* always on */
+    MODE_CLAMP_AND_IEEE = 0x300, /* always on, and gone from gfx12 */
 
     MESSAGE_INTERRUPT = 1,
     MESSAGE_FREE_REGISTERS = 3,
     MESSAGE_GET_REAL_TIME = 0x83,
 
     TRAP_DEBUG = 3,
+
+    WORKGROUP_BARRIER = -1,
 };
 
 bool is_idle_instruction(const char *name)
 {
-    return after_prefix(name, "s_waitcnt") ||
+    return after_any_prefix(name, "s_waitcnt s_wait_ s_prefetch_") ||
            names_include("s_nop v_nop ds_nop s_clause s_delay_alu s_setprio s_wakeup "
-                         "s_inst_prefetch s_set_inst_prefetch_distance s_wait_idle s_icache_inv "
+                         "s_inst_prefetch s_set_inst_prefetch_distance s_icache_inv "
                          "s_incperflevel s_decperflevel s_ttracedata v_pipeflush buffer_gl0_inv",
                          name);
 }
@@ -159,12 +162,22 @@ static struct register_field decode_field(uint64_t value)
                                    bit_field(value, 11, 5) + 1};
 }
 
+static bool is_gfx12(const struct wave *wave)
+{
+    return wave->worker->gpu->target.major >= 12;
+}
+
+static uint32_t fixed_mode_bits(const struct wave *wave)
+{
+    return is_gfx12(wave) ? 0 : MODE_CLAMP_AND_IEEE;
+}
+
 static uint32_t read_register(const struct wave *wave, const struct step *step, unsigned id)
 {
     uint32_t unit = wave->group->id[0] % COMPUTE_UNITS;
     switch (id) {
     case REGISTER_MODE:
-        return (wave->s[SLOT_MODE] & MODE_FLOAT_BITS) | MODE_CLAMP_AND_IEEE;
+        return (wave->s[SLOT_MODE] & MODE_FLOAT_BITS) | fixed_mode_bits(wave);
     case REGISTER_HW_ID:
         return wave->index / 4 | wave->index % 4 << 4 | unit << 8;
     case REGISTER_HW_ID1:
@@ -176,7 +189,9 @@ static uint32_t read_register(const struct wave *wave, const struct step *step, 
     case REGISTER_FLAT_SCRATCH_HIGH:
         return 0;
     case REGISTER_SHADER_CYCLES:
-        return bit_field(clock_now(), 0, 20);
+        return bit_field(clock_now(), 0, is_gfx12(wave) ? 32 : 20);
+    case REGISTER_SHADER_CYCLES_HIGH:
+        return bit_field(clock_now(), 32, 32);
     default:
         stop(CANNOT_SIMULATE, &(struct site){wave, step->pc, NO_LANE}, "unknown register");
     }
@@ -201,7 +216,7 @@ static STEP(set_mode_register)
     struct register_field field = decode_field(step->value);
     uint32_t mode = with_field(read_register(wave, step, REGISTER_MODE), field.offset, field.width,
                                *at(wave, step->src[0]));
-    if ((mode & ~MODE_FLOAT_BITS) != MODE_CLAMP_AND_IEEE)
+    if ((mode & ~MODE_FLOAT_BITS) != fixed_mode_bits(wave))
         stop(CANNOT_SIMULATE, &(struct site){wave, step->pc, NO_LANE}, "unknown mode %#x", mode);
     wave->s[SLOT_MODE] = with_field(wave->s[SLOT_MODE], 0, 8, mode);
     return proceed(wave, step);
@@ -284,6 +299,17 @@ static void call(struct emitter *e, step_function *run)
     branch(e, run);
 }
 
+/* gfx12 splits a barrier in two. Here a wave arrives only when it waits, which is a legal delay
+ * unless another wave needs its signal first. */
+static void half_of_barrier(struct emitter *e, step_function *run)
+{
+    const struct operand *barrier = operand_at(e, 0);
+    if (barrier->kind != OPERAND_INTEGER || (int16_t)barrier->integer != WORKGROUP_BARRIER)
+        refuse(e, "unknown barrier");
+    if (run)
+        emit(e, run);
+}
+
 static void trap_unless_debug(struct emitter *e, step_function *run)
 {
     if (immediate(e) != TRAP_DEBUG)
@@ -354,6 +380,7 @@ static void cache_control(struct emitter *e, step_function *run)
 {
     has_modifier(e, "sc0");
     has_modifier(e, "sc1");
+    has_modifier(e, "scope");
     emit(e, run);
 }
 
@@ -370,7 +397,9 @@ static const struct translator translators[] = {
     {"s_setpc_b64 s_swappc_b64", indirect_jump, swap_pc},
     {"s_call_b64", call, jump},
     {"s_barrier", simple, barrier},
-    {"s_sleep", simple, sleep_briefly},
+    {"s_barrier_signal", half_of_barrier, NULL},
+    {"s_barrier_wait", half_of_barrier, barrier},
+    {"s_sleep s_sleep_var", simple, sleep_briefly},
     {"s_trap", trap_unless_debug, trap},
     {"s_sendmsg", send_message, interrupt_host},
     {"s_sendmsg_rtn_b64", ask_message, read_real_time},
@@ -384,7 +413,8 @@ static const struct translator translators[] = {
     {"s_set_gpr_idx_off", indexing_off, set_mode_bits},
     {"s_set_gpr_idx_idx", register_index, set_register_index},
     {"buffer_wbinvl1 buffer_wbinvl1_vol buffer_gl1_inv buffer_wbl2 buffer_invl2 "
-     "buffer_inv s_dcache_inv s_dcache_inv_vol s_dcache_wb s_dcache_wb_vol s_gl1_inv",
+     "buffer_inv s_dcache_inv s_dcache_inv_vol s_dcache_wb s_dcache_wb_vol s_gl1_inv "
+     "global_inv global_wb global_wbinv",
      cache_control, fence},
 };
 

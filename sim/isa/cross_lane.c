@@ -180,7 +180,7 @@ static void swap_halves(struct emitter *e, step_function *run)
         move_by_map(e, &map);
 }
 
-/* From gfx10 on, permutes stay within each half of a wave of 64. */
+/* On gfx10 and gfx11, permutes stay within each half of a wave of 64. */
 INLINE u32 addressed_lane(const struct step *step, u64 lane, u32 address)
 {
     u32 reach = (u32)(step->value >> 32) - 1;
@@ -210,8 +210,9 @@ static STEP(push_to_lanes)
 
 static void permute(struct emitter *e, step_function *run)
 {
+    bool by_halves = e->target->major == 10 || e->target->major == 11;
     uint64_t value = join_words((u32)modifier_number(e->instruction, "offset", 0),
-                                e->target->major >= 10 ? HALF_WAVE : MAX_LANES);
+                                by_halves ? HALF_WAVE : e->lanes);
     place result = emit_unary(e, run, vector_register(e, operand_at(e, 1)), value);
     e->steps[e->step_count - 1].src[1] = vector_register(e, operand_at(e, 2));
     emit_move(e, vector_register(e, operand_at(e, 0)), result);
@@ -268,6 +269,26 @@ static STEP(write_lane)
 {
     at(wave, step->dst)[*at(wave, step->src[1]) & (wave->lanes - 1)] = *at(wave, step->src[0]);
     return proceed(wave, step);
+}
+
+static STEP(keep_first_lane)
+{
+    store_lane_mask(wave, SCALAR_PLACE(SLOT_MASK), 1);
+    return narrow_exec(wave, step);
+}
+
+void emit_first_lane_only(struct emitter *e)
+{
+    emit(e, keep_first_lane);
+}
+
+void emit_first_lane_result(struct emitter *e, place to, place from)
+{
+    emit(e, restore_exec);
+    struct step *step = emit(e, read_lane);
+    step->dst = to;
+    step->src[0] = from;
+    step->src[1] = constant_scalar(e, 0);
 }
 
 static void lane_to_scalar(struct emitter *e, step_function *run)

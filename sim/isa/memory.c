@@ -95,14 +95,20 @@ static bool parse_name(const char *name, struct operation *operation)
     return false;
 }
 
+static bool asks_for_old_value(struct emitter *e)
+{
+    const char *hint = modifier_text(e->instruction, "th");
+    return has_modifier(e, "glc") || has_modifier(e, "sc0") || (hint && strstr(hint, "RETURN"));
+}
+
 /* Caches are not simulated. But a read that bypasses them is most likely waiting for a change. */
 static bool bypasses_cache(struct emitter *e)
 {
     static const char *const other_hints[] = {"slc", "dlc", "scc", "nt"};
     for (size_t i = 0; i < LENGTH(other_hints); i++)
         has_modifier(e, other_hints[i]);
-    bool glc = has_modifier(e, "glc"), sc0 = has_modifier(e, "sc0"), sc1 = has_modifier(e, "sc1");
-    return glc || sc0 || sc1;
+    bool has_scope = has_modifier(e, "sc1") || has_modifier(e, "scope");
+    return asks_for_old_value(e) || has_scope;
 }
 
 /* The checkers see each access in steps of their own, and so cost nothing when they are off. */
@@ -183,8 +189,7 @@ static void translate_buffer(struct emitter *e, const struct operation *operatio
                              struct step *step)
 {
     enum direction direction = step->access.direction;
-    bool returns = direction == LOAD ||
-                   (direction == ATOMIC && (has_modifier(e, "glc") || has_modifier(e, "sc0")));
+    bool returns = direction == LOAD || (direction == ATOMIC && asks_for_old_value(e));
     step->src[0] = optional_vector(e, operand_at(e, 1));
     step->src[1] = scalar_destination(e, operand_at(e, 2));
     step->src[3] = scalar_source(e, operand_at(e, 3), 'b');

@@ -106,23 +106,33 @@ INLINE u64 reverse_bits(u64 value, u32 width)
     return value >> (64 - width);
 }
 
-/* As in IEEE mode: a quiet NaN loses to a number, a signalling one wins, and -0 is below +0. */
+/* Which NaNs win over a number in a minimum or maximum. -0 is always below +0. */
+enum winning_nans {
+    SIGNALLING_NANS, /* min and max, in IEEE mode */
+    NO_NANS,         /* min_num and max_num */
+    ALL_NANS,        /* minimum and maximum */
+};
+
 #define DEFINE_MIN_MAX(type, bits, from_bits, quiet_bit)                                           \
-    INLINE type pick_##type(type a, type b, bool a_wins, type if_equal)                            \
+    INLINE bool nan_wins_##type(type a, enum winning_nans rule)                                    \
+    {                                                                                              \
+        return (a != a) & ((rule == ALL_NANS) | ((rule != NO_NANS) & !(bits(a) & (quiet_bit))));   \
+    }                                                                                              \
+    INLINE type pick_##type(type a, type b, enum winning_nans rule, bool a_wins, type if_equal)    \
     {                                                                                              \
         bool a_is_nan = isnan(a), b_is_nan = isnan(b);                                             \
-        bool signals =                                                                             \
-            (a_is_nan & !(bits(a) & (quiet_bit))) | (b_is_nan & !(bits(b) & (quiet_bit)));         \
+        bool gives_nan =                                                                           \
+            nan_wins_##type(a, rule) | nan_wins_##type(b, rule) | (a_is_nan & b_is_nan);           \
         type number = a == b ? if_equal : (a_wins | b_is_nan) ? a : b;                             \
-        return signals ? a + b : number;                                                           \
+        return gives_nan ? a + b : number;                                                         \
     }                                                                                              \
-    INLINE type minimum_##type(type a, type b)                                                     \
+    INLINE type lower_##type(type a, type b, enum winning_nans rule)                               \
     {                                                                                              \
-        return pick_##type(a, b, a < b, from_bits(bits(a) | bits(b)));                             \
+        return pick_##type(a, b, rule, a < b, from_bits(bits(a) | bits(b)));                       \
     }                                                                                              \
-    INLINE type maximum_##type(type a, type b)                                                     \
+    INLINE type higher_##type(type a, type b, enum winning_nans rule)                              \
     {                                                                                              \
-        return pick_##type(a, b, a > b, from_bits(bits(a) & bits(b)));                             \
+        return pick_##type(a, b, rule, a > b, from_bits(bits(a) & bits(b)));                       \
     }
 
 DEFINE_MIN_MAX(f32, float_bits, float_from_bits, 1U << 22)

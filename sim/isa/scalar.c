@@ -1,4 +1,4 @@
-/* The scalar ALU. */
+/* The integer operations of the scalar ALU. Those on floats share the vector ALU's meanings. */
 #include "isa/emit.h"
 #include "isa/number.h"
 
@@ -64,6 +64,9 @@ SCALAR(add_i32, i32, i32, i32, (i64)a + b, d != (i64)a + b)
 SCALAR(sub_i32, i32, i32, i32, (i64)a - b, d != (i64)a - b)
 SCALAR(addc_u32, u32, u32, u32, a + b + scc, d != (u64)a + b + scc)
 SCALAR(subb_u32, u32, u32, u32, a - b - scc, (u64)b + scc > a)
+SCALAR(add_u64, u64, u64, u64, a + b, scc)
+SCALAR(sub_u64, u64, u64, u64, a - b, scc)
+SCALAR(mul_u64, u64, u64, u64, a * b, scc)
 SCALAR(shift_add, u32, u32, u32, (a << step->value) + b, d != ((u64)a << step->value) + b)
 SCALAR(mul_i32, u32, u32, u32, a * b, scc)
 SCALAR(mul_hi_u32, u32, u32, u32, (u64)a * b >> 32, scc)
@@ -158,13 +161,16 @@ static const struct scalar_meaning {
     {"s_cmovk_i32", "b:b", cmov_32, IMMEDIATE, 0},
     WIDE("cselect_b", "cselect_b", "b:bb", "q:qq", cselect, PLAIN, 0),
 
-    {"s_add_u32", "b:bb", add_u32, PLAIN, 0},
-    {"s_sub_u32", "b:bb", sub_u32, PLAIN, 0},
-    {"s_add_i32", "b:bb", add_i32, PLAIN, 0},
-    {"s_addk_i32", "b:bb", add_i32, UPDATE, 0},
-    {"s_sub_i32", "b:bb", sub_i32, PLAIN, 0},
-    {"s_addc_u32", "b:bb", addc_u32, PLAIN, 0},
-    {"s_subb_u32", "b:bb", subb_u32, PLAIN, 0},
+    {"s_add_u32 s_add_co_u32", "b:bb", add_u32, PLAIN, 0},
+    {"s_sub_u32 s_sub_co_u32", "b:bb", sub_u32, PLAIN, 0},
+    {"s_add_i32 s_add_co_i32", "b:bb", add_i32, PLAIN, 0},
+    {"s_addk_i32 s_addk_co_i32", "b:bb", add_i32, UPDATE, 0},
+    {"s_sub_i32 s_sub_co_i32", "b:bb", sub_i32, PLAIN, 0},
+    {"s_addc_u32 s_add_co_ci_u32", "b:bb", addc_u32, PLAIN, 0},
+    {"s_subb_u32 s_sub_co_ci_u32", "b:bb", subb_u32, PLAIN, 0},
+    {"s_add_nc_u64", "q:qq", add_u64, PLAIN, 0},
+    {"s_sub_nc_u64", "q:qq", sub_u64, PLAIN, 0},
+    {"s_mul_u64", "q:qq", mul_u64, PLAIN, 0},
     {"s_lshl1_add_u32", "b:bb", shift_add, PLAIN, 1},
     {"s_lshl2_add_u32", "b:bb", shift_add, PLAIN, 2},
     {"s_lshl3_add_u32", "b:bb", shift_add, PLAIN, 3},

@@ -12,7 +12,7 @@ struct plan {
     unsigned source_count;
     char types[3];
     struct operand sources[3];
-    bool is_packed, writes_exec;
+    bool is_packed, is_scalar, writes_exec;
 };
 
 static bool find_in_tables(const char *name, struct meaning *meaning)
@@ -30,18 +30,18 @@ static bool find_in_tables(const char *name, struct meaning *meaning)
     return false;
 }
 
-/* The packed and dual forms of an operation are looked up under its plain name. */
+/* The packed, dual and scalar forms of an operation are looked up under its plain name. */
 static bool find_meaning(const struct emitter *e, struct plan *plan)
 {
     const char *name = e->instruction->name, *rest;
     char plain[48];
-    if ((rest = after_prefix(name, "v_cmp_")) || (rest = after_prefix(name, "v_cmpx_"))) {
-        plan->writes_exec = name[strlen("v_cmp")] == 'x';
-        return find_comparison(rest, &plan->meaning);
-    }
-
     plan->is_packed = after_prefix(name, "v_pk_");
-    if ((rest = after_prefix(name, "v_pk_")) || (rest = after_prefix(name, "v_dual_")))
+    plan->is_scalar = after_prefix(name, "s_") || after_prefix(name, "v_s_");
+    plan->writes_exec = after_prefix(name, "v_cmpx_");
+    if ((rest = after_any_prefix(name, "v_cmp_ v_cmpx_ s_cmp_")))
+        return find_comparison(rest, &plan->meaning);
+
+    if ((rest = after_any_prefix(name, "v_pk_ v_dual_ v_s_ s_")))
         snprintf(plain, sizeof plain, "v_%s", rest);
     else if (e->target->major == 8 && names_include("v_add_u32 v_sub_u32 v_subrev_u32", name))
         /* On gfx8 these have the carry out that later made them v_add_co_u32 and so on. */
@@ -55,6 +55,7 @@ static void match_operands(struct emitter *e, struct plan *plan)
 {
     static const struct operand vcc = {.kind = OPERAND_SCALAR, .index = SLOT_VCC};
     static const struct operand exec = {.kind = OPERAND_SCALAR, .index = SLOT_EXEC};
+    static const struct operand for_scc = {.kind = OPERAND_SCALAR, .index = SLOT_MASK};
     const char *type = plan->meaning.signature;
     unsigned next = 0;
 
@@ -64,7 +65,9 @@ static void match_operands(struct emitter *e, struct plan *plan)
     }
     if (*type == 'm') {
         bool only_exec = plan->writes_exec && e->target->major >= 10;
-        plan->mask_destination = only_exec ? &exec : operand_at(e, next++);
+        plan->mask_destination = plan->is_scalar ? &for_scc
+                                 : only_exec     ? &exec
+                                                 : operand_at(e, next++);
         type++;
     }
     for (type++; *type && *type != 'm'; type++) {
@@ -77,6 +80,15 @@ static void match_operands(struct emitter *e, struct plan *plan)
     expect_operands(e, next);
 }
 
+static uint64_t step_value(struct emitter *e, unsigned flags)
+{
+    if (flags & SIGNS_GIVEN)
+        return modifier_list(e->instruction, "neg_lo", 1, 0);
+    if (flags & (NUMBERS_WIN | NANS_WIN))
+        return flags & NANS_WIN ? ALL_NANS : NO_NANS;
+    return flags & INVERTED ? UINT32_MAX : 0;
+}
+
 static void emit_operation(struct emitter *e, const struct plan *plan, const place *inputs,
                            place result)
 {
@@ -86,11 +98,9 @@ static void emit_operation(struct emitter *e, const struct plan *plan, const pla
         .run = meaning->saturating && has_modifier(e, "clamp") ? meaning->saturating : meaning->run,
         .dst = result,
         .src = {inputs[swapped], inputs[!swapped], inputs[2]},
-        .value = meaning->flags & INVERTED ? UINT32_MAX : 0,
+        .value = step_value(e, meaning->flags),
         .pc = e->pc,
     };
-    if (meaning->flags & SIGNS_GIVEN)
-        step.value = modifier_list(e->instruction, "neg_lo", 1, 0);
     if (plan->mask_destination)
         step.mask_dst = scalar_destination(e, plan->mask_destination);
     if (plan->mask_source)
@@ -188,7 +198,8 @@ static place emit_source(struct emitter *e, const struct plan *plan, unsigned i,
     if (i == 0)
         *has_dpp = emit_dpp(e, &raw, type);
 
-    struct field field = selects_high_half(e, operand, type, i) ? half_field(true) : WHOLE_REGISTER;
+    bool high = plan->meaning.flags & READS_HIGH || selects_high_half(e, operand, type, i);
+    struct field field = high ? half_field(true) : WHOLE_REGISTER;
     if (i < 2)
         read_sdwa_field(e, i ? "src1_sel" : "src0_sel", &field);
     return emit_input(e, raw, operand, type, field);
@@ -267,6 +278,28 @@ static void translate_unpacked(struct emitter *e, const struct plan *plan)
         emit(e, copy_mask_to_exec)->src[0] = scalar_destination(e, plan->mask_destination);
 }
 
+/* Floats in scalar registers: one lane does the work, whatever EXEC says. */
+static void translate_on_scalars(struct emitter *e, struct plan *plan)
+{
+    place inputs[3] = {0};
+    bool has_dpp;
+    emit_first_lane_only(e);
+    for (unsigned i = 0; i < plan->source_count; i++) {
+        struct operand *source = &plan->sources[i];
+        if (source->kind == OPERAND_SCALAR && source->index / 2 == SLOT_EXEC / 2)
+            source->index += SLOT_SAVED_EXEC - SLOT_EXEC;
+        inputs[i] = emit_source(e, plan, i, &has_dpp);
+    }
+
+    if (plan->result_type) {
+        place result = emit_for_output(e, plan, inputs);
+        emit_first_lane_result(e, scalar_destination(e, plan->destination), result);
+    } else {
+        emit_operation(e, plan, inputs, 0);
+        emit_first_lane_result(e, SCALAR_PLACE(SLOT_SCC), SCALAR_PLACE(SLOT_MASK));
+    }
+}
+
 bool translate_vector(struct emitter *e)
 {
     struct plan plan = {.source_count = 0};
@@ -278,6 +311,8 @@ bool translate_vector(struct emitter *e)
 
     if (plan.is_packed)
         translate_packed(e, &plan);
+    else if (plan.is_scalar)
+        translate_on_scalars(e, &plan);
     else
         translate_unpacked(e, &plan);
     return true;

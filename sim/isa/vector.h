@@ -14,6 +14,9 @@ enum {
     MIXED_WIDTHS = 16, /* op_sel_hi says which sources are halves */
     INVERTED = 32,     /* a comparison's outcome */
     SIGNS_GIVEN = 64,  /* neg_lo says which sources are signed, and becomes the step's value */
+    READS_HIGH = 128,  /* a 16-bit source comes from the high half */
+    NUMBERS_WIN = 256, /* the step's value is NO_NANS */
+    NANS_WIN = 512,    /* the step's value is ALL_NANS */
 };
 
 struct meaning {
@@ -60,6 +63,9 @@ void emit_rounded(struct emitter *e, const struct step *operation, char type);
 /* If the instruction has DPP, shuffles a source and masks lanes until emit_dpp_end. */
 bool emit_dpp(struct emitter *e, place *source, char type);
 void emit_dpp_end(struct emitter *e);
+/* Makes the first lane the only active one, until its result goes to a scalar register. */
+void emit_first_lane_only(struct emitter *e);
+void emit_first_lane_result(struct emitter *e, place to, place from);
 /* For registers indexed by M0. */
 place emit_indexed_read(struct emitter *e, place base);
 void emit_indexed_write(struct emitter *e, place base, place value);

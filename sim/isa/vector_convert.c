@@ -75,6 +75,7 @@ const struct meaning conversion_meanings[] = {
     {"v_cvt_f32_u32", "f:b", f32_from_u32, 0, NULL},
     {"v_cvt_f32_f64", "f:d", f32_from_f64, 0, NULL},
     {"v_cvt_f32_f16", "f:h", same, 0, NULL},
+    {"v_cvt_hi_f32_f16", "f:h", same, READS_HIGH, NULL}, /* it has only a scalar form */
     {"v_cvt_f64_i32", "d:b", f64_from_i32, 0, NULL},
     {"v_cvt_f64_u32", "d:b", f64_from_u32, 0, NULL},
     {"v_cvt_f64_f32", "d:f", f64_from_f32, 0, NULL},

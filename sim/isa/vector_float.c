@@ -21,11 +21,15 @@ static f32 half_product(f32 a, f32 b)
     return float_from_half(half_from_float(a * b));
 }
 
-static f32 median(f32 a, f32 b, f32 c)
+/* The value says which NaNs win. */
+#define LOWER(a, b) lower_f32(a, b, value)
+#define HIGHER(a, b) higher_f32(a, b, value)
+
+static f32 median(f32 a, f32 b, f32 c, u32 value)
 {
     if (isnan(a) || isnan(b) || isnan(c))
-        return minimum_f32(minimum_f32(a, b), c);
-    return maximum_f32(minimum_f32(a, b), minimum_f32(maximum_f32(a, b), c));
+        return LOWER(LOWER(a, b), c);
+    return HIGHER(LOWER(a, b), LOWER(HIGHER(a, b), c));
 }
 
 static f64 fraction(f64 value, f64 below_one)
@@ -93,15 +97,15 @@ BY_LANE(fma_legacy, f32, f32, f32, f32, a == 0 || b == 0 ? c + 0 : fmaf(a, b, c)
 BY_LANE(mad_legacy, f32, f32, f32, f32, a == 0 || b == 0 ? multiply_add(0, 0, c) : multiply_add(a, b, c))
 BY_LANE(dot2, f32, u32, u32, f32, dot_halves(a, b, c))
 
-VECTOR(min_f32, f32, f32, f32, none, minimum_f32(a, b))
-VECTOR(max_f32, f32, f32, f32, none, maximum_f32(a, b))
-BY_LANE(min_f64, f64, f64, f64, none, minimum_f64(a, b))
-BY_LANE(max_f64, f64, f64, f64, none, maximum_f64(a, b))
-BY_LANE(min3_f32, f32, f32, f32, f32, minimum_f32(minimum_f32(a, b), c))
-BY_LANE(max3_f32, f32, f32, f32, f32, maximum_f32(maximum_f32(a, b), c))
-BY_LANE(minmax_f32, f32, f32, f32, f32, maximum_f32(minimum_f32(a, b), c))
-BY_LANE(maxmin_f32, f32, f32, f32, f32, minimum_f32(maximum_f32(a, b), c))
-BY_LANE(med3_f32, f32, f32, f32, f32, median(a, b, c))
+VECTOR(min_f32, f32, f32, f32, none, LOWER(a, b))
+VECTOR(max_f32, f32, f32, f32, none, HIGHER(a, b))
+BY_LANE(min_f64, f64, f64, f64, none, lower_f64(a, b, value))
+BY_LANE(max_f64, f64, f64, f64, none, higher_f64(a, b, value))
+BY_LANE(min3_f32, f32, f32, f32, f32, LOWER(LOWER(a, b), c))
+BY_LANE(max3_f32, f32, f32, f32, f32, HIGHER(HIGHER(a, b), c))
+BY_LANE(minmax_f32, f32, f32, f32, f32, HIGHER(LOWER(a, b), c))
+BY_LANE(maxmin_f32, f32, f32, f32, f32, LOWER(HIGHER(a, b), c))
+BY_LANE(med3_f32, f32, f32, f32, f32, median(a, b, c, value))
 
 VECTOR(trunc_f32, f32, f32, none, none, truncf(a))
 VECTOR(floor_f32, f32, f32, none, none, floorf(a))
@@ -126,17 +130,19 @@ VECTOR(exponent_f64, i32, f64, none, none, exponent_of_f64(a))
     {"v_" #name "_f32", "f:f", name##_f32, 0, NULL},                                               \
     {"v_" #name "_f16", "h:h", name##_f32, 0, NULL},                                               \
     {"v_" #name "_f64", "d:d", name##_f64, 0, NULL}
-#define BINARY(name)                                                                               \
-    {"v_" #name "_f32", "f:ff", name##_f32, 0, NULL},                                              \
-    {"v_" #name "_f16", "h:hh", name##_f32, 0, NULL},                                              \
-    {"v_" #name "_f64", "d:dd", name##_f64, 0, NULL}
-#define THREE_WAY(name)                                                                            \
-    {"v_" #name "_f32", "f:fff", name##_f32, 0, NULL},                                             \
-    {"v_" #name "_f16", "h:hhh", name##_f32, KEEPS_HIGH, NULL}
+#define BINARY(name, run, flags)                                                                   \
+    {"v_" name "_f32", "f:ff", run##_f32, flags, NULL},                                            \
+    {"v_" name "_f16", "h:hh", run##_f32, flags, NULL},                                            \
+    {"v_" name "_f64", "d:dd", run##_f64, flags, NULL}
+#define THREE_WAY(name, run, flags)                                                                \
+    {"v_" name "_f32", "f:fff", run##_f32, flags, NULL},                                           \
+    {"v_" name "_f16", "h:hhh", run##_f32, KEEPS_HIGH | (flags), NULL}
+#define EACH_NAN_RULE(rows, run, long_name)                                                        \
+    rows(#run, run, 0), rows(#run "_num", run, NUMBERS_WIN), rows(long_name, run, NANS_WIN)
 
 const struct meaning float_meanings[] = {
-    BINARY(add),
-    BINARY(mul),
+    BINARY("add", add, 0),
+    BINARY("mul", mul, 0),
     {"v_sub_f32", "f:ff", sub_f32, 0, NULL},
     {"v_sub_f16", "h:hh", sub_f32, 0, NULL},
     {"v_subrev_f32", "f:ff", sub_f32, SWAPPED, NULL},
@@ -167,13 +173,14 @@ const struct meaning float_meanings[] = {
     {"v_dot2_f32_f16", "f:bbf", dot2, 0, NULL},
     {"v_dot2c_f32_f16 v_dot2acc_f32_f16", "f:bbf", dot2, ACCUMULATES, NULL},
 
-    BINARY(min),
-    BINARY(max),
-    THREE_WAY(min3),
-    THREE_WAY(max3),
-    THREE_WAY(med3),
-    THREE_WAY(minmax),
-    THREE_WAY(maxmin),
+    EACH_NAN_RULE(BINARY, min, "minimum"),
+    EACH_NAN_RULE(BINARY, max, "maximum"),
+    EACH_NAN_RULE(THREE_WAY, min3, "minimum3"),
+    EACH_NAN_RULE(THREE_WAY, max3, "maximum3"),
+    EACH_NAN_RULE(THREE_WAY, minmax, "minimummaximum"),
+    EACH_NAN_RULE(THREE_WAY, maxmin, "maximumminimum"),
+    THREE_WAY("med3", med3, 0),
+    THREE_WAY("med3_num", med3, NUMBERS_WIN),
 
     UNARY(trunc),
     UNARY(floor),

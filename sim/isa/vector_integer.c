@@ -257,8 +257,8 @@ const struct meaning integer_meanings[] = {
     {"v_mad_legacy_i16", "s:sss", mad, 0, NULL},
     {"v_mad_u32_u16", "b:wwb", mad, 0, NULL},
     {"v_mad_i32_i16", "b:ssb", mad, 0, NULL},
-    {"v_mad_u64_u32", "qm:bbq", mad_u64, 0, NULL},
-    {"v_mad_i64_i32", "lm:bbl", mad_i64, 0, NULL},
+    {"v_mad_u64_u32 v_mad_co_u64_u32", "qm:bbq", mad_u64, 0, NULL},
+    {"v_mad_i64_i32 v_mad_co_i64_i32", "lm:bbl", mad_i64, 0, NULL},
 
     {"v_min_u32", "b:bb", min_u32, 0, NULL},
     {"v_min_i32", "b:bb", min_i32, 0, NULL},

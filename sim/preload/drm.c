@@ -9,7 +9,9 @@
 
 #include "preload/preload.h"
 
-#define FAMILY_GFX11 145 /* AMDGPU_FAMILY_GC_11_0_0, which Debian 12's libdrm lacks */
+/* AMDGPU_FAMILY_GC_11_0_0 and _12_0_0, which Debian 12's libdrm lacks */
+#define FAMILY_GFX11 145
+#define FAMILY_GFX12 152
 
 struct amdgpu_device {
     const struct gpu *gpu;
@@ -58,7 +60,7 @@ EXPORT const char *amdgpu_get_marketing_name(amdgpu_device_handle dev)
 static uint32_t family_of(const struct target *target)
 {
     static const uint32_t from_gfx7[] = {AMDGPU_FAMILY_CI, AMDGPU_FAMILY_VI, AMDGPU_FAMILY_AI,
-                                         AMDGPU_FAMILY_NV, FAMILY_GFX11};
+                                         AMDGPU_FAMILY_NV, FAMILY_GFX11,     FAMILY_GFX12};
     unsigned index = target->major - 7;
     return index < LENGTH(from_gfx7) ? from_gfx7[index] : AMDGPU_FAMILY_UNKNOWN;
 }

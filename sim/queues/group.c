@@ -116,13 +116,25 @@ static void provide_private_memory(struct wave *wave, uint32_t bytes_per_lane)
     }
 }
 
+static void set_group_ids(struct wave *wave, const struct dispatch *dispatch)
+{
+    const uint32_t *id = wave->group->id;
+    if (dispatch->kernel.gpu->target.major >= 12) {
+        wave->s[SLOT_TTMP + 7] = id[1] | (dispatch->group_id_sgpr[2] >= 0 ? id[2] << 16 : 0);
+        wave->s[SLOT_TTMP + 8] = wave->index << 25;
+        wave->s[SLOT_TTMP + 9] = id[0];
+        return;
+    }
+    for (int i = 0; i < 3; i++)
+        if (dispatch->group_id_sgpr[i] >= 0)
+            wave->s[dispatch->group_id_sgpr[i]] = id[i];
+}
+
 static void set_scalar_registers(struct wave *wave, const struct dispatch *dispatch)
 {
     const struct group *group = wave->group;
     memcpy(wave->s, dispatch->user_sgprs, sizeof dispatch->user_sgprs);
-    for (int i = 0; i < 3; i++)
-        if (dispatch->group_id_sgpr[i] >= 0)
-            wave->s[dispatch->group_id_sgpr[i]] = group->id[i];
+    set_group_ids(wave, dispatch);
     if (dispatch->group_info_sgpr >= 0)
         wave->s[dispatch->group_info_sgpr] = (uint32_t)(wave->index == 0) << 31 | group->wave_count;
 

@@ -43,23 +43,33 @@ static void copy_linear(const struct queue *queue, const uint32_t *words)
     copy(queue, address_at(words + 5), address_at(words + 3), bit_field(words[1], 0, 30) + 1);
 }
 
+/* The widths of a rectangle packet's fields. */
+struct rectangle_format {
+    unsigned xy, z, pitch, slice;
+};
+
 /* One side of a rectangle copy: an address, an origin and two pitches, all in elements. */
-static uint64_t row_address(const uint32_t *side, unsigned element_shift, uint64_t y, uint64_t z)
+static uint64_t row_address(const uint32_t *side, struct rectangle_format bits,
+                            unsigned element_shift, uint64_t y, uint64_t z)
 {
-    uint64_t pitch = bit_field(side[3], 13, 19) + 1, slice = bit_field(side[4], 0, 28) + 1;
-    uint64_t element = bit_field(side[2], 0, 14) + (bit_field(side[2], 16, 14) + y) * pitch +
-                       (bit_field(side[3], 0, 11) + z) * slice;
+    uint64_t pitch = bit_field(side[3], 32 - bits.pitch, bits.pitch) + 1;
+    uint64_t slice = bit_field(side[4], 0, bits.slice) + UINT64_C(1);
+    uint64_t element = bit_field(side[2], 0, bits.xy) +
+                       (bit_field(side[2], 16, bits.xy) + y) * pitch +
+                       (bit_field(side[3], 0, bits.z) + z) * slice;
     return address_at(side) + (element << element_shift);
 }
 
 static void copy_rectangle(const struct queue *queue, const uint32_t *words)
 {
+    static const struct rectangle_format gfx9 = {14, 11, 19, 28}, gfx12 = {16, 14, 16, 32};
+    struct rectangle_format bits = queue->gpu->target.major >= 12 ? gfx12 : gfx9;
     unsigned shift = bit_field(words[0], 29, 3);
-    uint64_t row_bytes = (bit_field(words[11], 0, 14) + UINT64_C(1)) << shift;
-    for (uint64_t z = 0; z <= bit_field(words[12], 0, 11); z++)
-        for (uint64_t y = 0; y <= bit_field(words[11], 16, 14); y++)
-            copy(queue, row_address(words + 6, shift, y, z), row_address(words + 1, shift, y, z),
-                 row_bytes);
+    uint64_t row_bytes = (bit_field(words[11], 0, bits.xy) + UINT64_C(1)) << shift;
+    for (uint64_t z = 0; z <= bit_field(words[12], 0, bits.z); z++)
+        for (uint64_t y = 0; y <= bit_field(words[11], 16, bits.xy); y++)
+            copy(queue, row_address(words + 6, bits, shift, y, z),
+                 row_address(words + 1, bits, shift, y, z), row_bytes);
 }
 
 static void fence(const struct queue *queue, const uint32_t *words)

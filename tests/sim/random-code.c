@@ -129,7 +129,8 @@ static bool runs_to_its_end(struct worker *worker)
 
 int main(int argc, char **argv)
 {
-    static const char *const names[] = {"gfx803", "gfx90a", "gfx942", "gfx1030", "gfx1100"};
+    static const char *const names[] = {"gfx803",  "gfx90a",  "gfx942",
+                                        "gfx1030", "gfx1100", "gfx1201"};
     static struct worker worker = {.gpu = &machine.gpus[0]};
     unsigned long rounds = argc > 1 ? strtoul(argv[1], NULL, 10) : 4000;
     state = argc > 2 ? strtoull(argv[2], NULL, 10) : 1;

@@ -101,6 +101,7 @@ static const struct operation {
     {REAL, "round_in(@)"},
     {REAL, "round_even(@)"},
     {REAL, "least(greatest(@, %(0)), %(1))"},
+    {REAL, "clamp_or_nan(@, @, @)"},
     {REAL, "with_sign(@, x.i32_[# & 3])"},
     {PACKED_INTEGER | PACKED_REAL, "swap_first_two(@)"},
     {PACKED_INTEGER | PACKED_REAL, "with_element(@, # & 1, $)"},
@@ -184,7 +185,7 @@ static void print_expression(const struct type *type, int depth)
 static void print_statement(unsigned index)
 {
     const struct type *type = pick_type(ANY);
-    uniform = type->kind == INTEGER && random_below(&state, 3) == 0;
+    uniform = type->kind & SCALAR && random_below(&state, 3) == 0;
     printf("    %s v%u = ", type->name, index);
     print_expression(type, DEPTH);
     variables[variable_count++] = type;

@@ -87,6 +87,17 @@ OPERATION greatest(T a, T b)
     return T(result + constant<T>(0));
 }
 
+/* Unlike least and greatest, this lets a NaN win. */
+OPERATION clamp_or_nan(T a, T low, T high)
+{
+#if defined(__HIP_DEVICE_COMPILE__) && __has_builtin(__builtin_elementwise_minimum)
+    return __builtin_elementwise_minimum(__builtin_elementwise_maximum(a, low), high) + T(0);
+#else
+    bool has_nan = __builtin_isnan(a) || __builtin_isnan(low) || __builtin_isnan(high);
+    return has_nan ? T(NAN) : least(greatest(a, low), high);
+#endif
+}
+
 OPERATION pick(T a, T b, T c, u32 index)
 {
     const T choices[] = {a, b, c, b, c, a, a, c, b, b, a};

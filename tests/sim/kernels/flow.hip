@@ -57,6 +57,14 @@ __global__ void wait_for_host(volatile unsigned *flags)
     flags[2] = 1;
 }
 
+__global__ void wait_for_clock(unsigned *ticked)
+{
+    long long start = clock64();
+    while (clock64() == start)
+        continue;
+    *ticked = 1;
+}
+
 static void test_waiting()
 {
     const unsigned blocks = 8;
@@ -69,6 +77,10 @@ static void test_waiting()
     count_under_lock<<<50, 256>>>(&lock[0], &lock[1]);
     finish_kernels();
     expect(lock[1] == 50U * 256 / sample_device()->warpSize, "a spin lock excludes other waves");
+
+    unsigned *ticked = shared_array<unsigned>(1);
+    wait_for_clock<<<1, 1>>>(ticked);
+    expect_each(ticked, 1, "the clock moves on", [](unsigned) { return 1; });
 
     unsigned *flags = shared_array<unsigned>(3);
     wait_for_host<<<1, 1>>>(flags);
