@@ -7,8 +7,9 @@ LT_INIT
 PKG_CHECK_MODULES([HOST], [hip-samples])
 PKG_CHECK_MODULES([DEVICE], [hip-samples-device])
 
-# Only because this project links the device archive: by default, build for what it holds.
-: "${with_hip_platform=`$PKG_CONFIG --variable=platform hip-samples-device`}"
+# Only because this project links the device archive: by default, use the compiler that built it,
+# and build for what it holds.
+test -n "$HIPCC$with_rocm" || HIPCC=`$PKG_CONFIG --variable=hipcc hip-samples-device`
 : "${with_offload_arch=`$PKG_CONFIG --variable=offload_arch hip-samples-device`}"
 HIP_INIT
 
