@@ -25,8 +25,9 @@ sim_missing=
 PKG_CHECK_MODULES([SIM_DRM], [libdrm_amdgpu], [], [sim_missing="$sim_missing libdrm-dev"])
 PKG_CHECK_MODULES([SIM_ELF], [libelf libdw], [], [sim_missing="$sim_missing libdw-dev"])
 
-dnl The HIP compiler's own LLVM knows every instruction that it emits.
-AC_PATH_PROG([LLVM_CONFIG], [llvm-config], [false], [$hip_clang_bindir])
+dnl An LLVM of the HIP compiler's version knows every instruction that it emits.
+sim_llvm_major=`"$hip_clang_bindir/clang" -dumpversion 2>/dev/null | cut -d. -f1`
+AC_PATH_PROG([LLVM_CONFIG], [llvm-config-$sim_llvm_major], [$hip_clang_bindir/llvm-config])
 SIM_LLVM_CPPFLAGS="-isystem `$LLVM_CONFIG --includedir 2>/dev/null || echo .`"
 SIM_LLVM_LIBS=`$LLVM_CONFIG --link-shared --ldflags --libs 2>/dev/null | tr '\n' ' '`
 AC_SUBST([SIM_LLVM_CPPFLAGS])
@@ -47,6 +48,5 @@ AC_CACHE_CHECK([for LLVM's AMDGPU disassembler], [hips_cv_llvm_disassembler],
 CPPFLAGS=$sim_saved_CPPFLAGS
 LIBS=$sim_saved_LIBS
 AS_IF([test "$hips_cv_llvm_disassembler" = no],
-  [sim_llvm_major=`"$hip_clang_bindir/clang" -dumpversion | cut -d. -f1`
-   sim_missing="$sim_missing llvm-$sim_llvm_major-dev"])
+  [sim_missing="$sim_missing llvm-$sim_llvm_major-dev"])
 ])

@@ -77,6 +77,24 @@ fake_rocm() {
     done
 }
 
+# Runs configure with ./opt as /opt, and no hipcc on PATH.
+configure_with_opt() {
+    unshare --map-root-user --mount bash -ec 'mount --bind opt /opt
+        for hipcc in $(type -aP hipcc); do mount --bind /dev/null "$hipcc"; done
+        exec "$0"' "$BATS_FILE_TMPDIR/configure"
+}
+
+@test "with no hipcc on PATH, /opt/rocm is taken, or else the newest /opt/rocm*" {
+    unshare --map-root-user --mount mount --bind . /opt || skip "mount namespaces are not allowed"
+    fake_rocm opt/rocm-5.7.1
+    fake_rocm opt/rocm-5.10.0
+    run -0 configure_with_opt
+    output_has "compiler=/opt/rocm-5.10.0/bin/hipcc;" "-L/opt/rocm-5.10.0/lib "
+    ln -s rocm-5.7.1 opt/rocm
+    run -0 configure_with_opt
+    output_has "compiler=/opt/rocm/bin/hipcc;" "-L/opt/rocm-5.7.1/lib "
+}
+
 @test "a script that wraps hipcc gets the runtime of the compiler behind it" {
     fake_rocm rocm
     script path/hipcc "exec $PWD/rocm/bin/hipcc \"\$@\""
