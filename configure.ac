@@ -18,6 +18,9 @@ PKG_PROG_PKG_CONFIG
 PKG_INSTALLDIR
 
 HIP_INIT
+AS_CASE([$HIP_OFFLOAD_ARCH], [*-generic*],
+  [AC_MSG_ERROR([the doctor and the samples match code to GPUs by name, so the targets
+must be processors, such as gfx1100, and not generic: $HIP_OFFLOAD_ARCH])])
 AC_SUBST([hip_platform])
 AC_SUBST([hip_clang_bindir])
 AC_DEFINE_UNQUOTED([BUILT_TARGETS], ["$HIP_OFFLOAD_ARCH"], [The GPU targets built.])

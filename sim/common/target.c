@@ -28,9 +28,25 @@ const char *const runnable_targets[] = {
     NULL,
 };
 
+/* Generic code runs on a whole family of processors, so any one of them can stand for it. */
+static const char *member_of(const char *name)
+{
+    static const struct {
+        const char *family, *member;
+    } families[] = {
+        {"gfx9-generic", "gfx906"},     {"gfx9-4-generic", "gfx942"},
+        {"gfx10-1-generic", "gfx1010"}, {"gfx10-3-generic", "gfx1030"},
+        {"gfx11-generic", "gfx1100"},   {"gfx12-generic", "gfx1200"},
+    };
+    for (size_t i = 0; i < LENGTH(families); i++)
+        if (strcmp(families[i].family, name) == 0)
+            return families[i].member;
+    return name;
+}
+
 static bool parse_processor(const char *name, struct target *target)
 {
-    const char *digits = after_prefix(name, "gfx");
+    const char *digits = after_prefix(member_of(name), "gfx");
     size_t length = digits ? strlen(digits) : 0;
     if (length < 3 || length > 4 || strspn(digits, "0123456789") < length - 1 ||
         !isxdigit((unsigned char)digits[length - 1]) || digits[0] == '0')

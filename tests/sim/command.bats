@@ -57,6 +57,11 @@ topology=/sys/class/kfd/kfd/topology
     [[ " $HIP_OFFLOAD_ARCH" == *" ${BASH_REMATCH[1]}"* ]]
 }
 
+@test "a generic target gives a GPU of its family" {
+    run -0 hip-sim --gpu gfx10-3-generic,GFX9-generic:xnack- cat $topology/nodes/{1,2}/name
+    [ "$output" = "$(printf '%s (simulated)\n' gfx1030 gfx906)" ]
+}
+
 @test "a target that cannot run is presented, and its code refused" {
     run -0 hip-sim --gpu gfx1201 grep gfx_target_version $topology/nodes/1/properties
     [ "$output" = "gfx_target_version 120001" ]
