@@ -31,7 +31,6 @@ endif
 ## library folders, and pkg-config drops -L for them.
 pkglib_LIBRARIES = lib/libhip-samples-device.a
 lib_libhip_samples_device_a_SOURCES = lib/device/scan.hip lib/device/square.hip lib/device/table.hip
-lib_libhip_samples_device_a_AR = $(AR) rcsD
 rdc_hip_objects += $(lib_libhip_samples_device_a_OBJECTS)
 ARFLAGS = crD
 

@@ -17,7 +17,6 @@ samples_libsample_a_SOURCES = \
 	samples/common/tap.c \
 	samples/common/tap.h \
 	samples/common/verdict.c
-samples_libsample_a_AR = $(AR) rcsD
 ## What a program that is written like a sample links with.
 sample_libs = samples/libsample.a $(HIP_LIBS) -lm
 
