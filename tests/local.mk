@@ -58,7 +58,7 @@ tests_failing_sample_DEPENDENCIES = samples/libsample.a
 EXTRA_DIST += tests/build/hip-init.bats tests/build/make.bats
 .PHONY: check-build
 check-build: all
-	$(AM_V_at)$(test_environment) bats --tap $(srcdir)/tests/build
+	$(AM_V_at)$(test_environment) bats --tap --print-output-on-failure $(srcdir)/tests/build
 
 include tests/command/local.mk
 include tests/host-library/local.mk
