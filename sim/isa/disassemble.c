@@ -3,6 +3,7 @@
 
 #include <llvm-c/Disassembler.h>
 #include <llvm-c/Target.h>
+#include <llvm/Config/llvm-config.h>
 #include <pthread.h>
 #include <stdio.h>
 
@@ -30,9 +31,12 @@ static LLVMDisasmContextRef context_for(const struct target *target, unsigned la
     LLVMInitializeAMDGPUTargetMC();
     LLVMInitializeAMDGPUDisassembler();
     *context = (struct context){*target, lanes, NULL};
-    context->llvm = must(LLVMCreateDisasmCPUFeatures(
-        "amdgcn-amd-amdhsa", target->name, lanes == 32 ? "+wavefrontsize32" : "+wavefrontsize64",
-        NULL, 0, NULL, NULL));
+    /* From gfx11 on an instruction can name half a register, but LLVM may have to be told. */
+    char features[48];
+    snprintf(features, sizeof features, "+wavefrontsize%u%s", lanes,
+             target->major >= 11 && LLVM_VERSION_MAJOR >= 21 ? ",+real-true16" : "");
+    context->llvm = must(LLVMCreateDisasmCPUFeatures("amdgcn-amd-amdhsa", target->name, features,
+                                                     NULL, 0, NULL, NULL));
     return context->llvm;
 }
 

@@ -98,9 +98,22 @@ static void test_dpp()
             ON_HOST(t / 16 % 2 == 0 && t % 16 >= 4 && t % 16 < 12 ? value_of(t ^ 15) : 7));
 }
 
+__device__ static int swap_halves(int v)
+{
+#if (defined(__GFX11__) || defined(__GFX12__)) && __clang_major__ >= 21
+    /* v_swap_b16 v1.h, v1.l, which clang assembles only for gfx110x */
+    asm("v_mov_b32 v1, %0\n .long 0x7f02cd01\n v_mov_b32 %0, v1" : "+v"(v) : : "v1");
+    return v;
+#else
+    return int(__builtin_rotateleft32(v, 16));
+#endif
+}
+
 void test_lanes()
 {
     test_collectives(sample_device()->warpSize);
     test_shuffles(sample_device()->warpSize);
     test_dpp();
+    compare("the halves of a register swap", ON_DEVICE(swap_halves(v)),
+            ON_HOST(__builtin_rotateleft32(value_of(t), 16)));
 }

@@ -27,6 +27,12 @@ template <typename T> __host__ __device__ static T scaled(T x, T y)
     return ldexp(x, fabs(y) < 300 ? int(y) : 0);
 }
 
+template <typename T> __host__ __device__ static T in_halves(T x, T y)
+{
+    _Float16 a = x, b = y;
+    return a < b ? _Float16(a + b) : __builtin_elementwise_max(_Float16(a * b), b);
+}
+
 /* Half are any bits at all, and half are of ordinary size. */
 template <typename T> static T *arguments(uint64_t seed)
 {
@@ -40,10 +46,16 @@ template <typename T> static T *arguments(uint64_t seed)
     return values;
 }
 
-template <typename T, typename F>
+/* From gfx1150 on, the scalar unit computes what is the same for a whole wave. */
+enum unit {
+    VECTOR_UNIT,
+    SCALAR_UNIT,
+};
+
+template <unit U, typename T, typename F>
 __global__ void apply(T *results, const T *x, const T *y, F function)
 {
-    unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+    unsigned i = U == SCALAR_UNIT ? blockIdx.x : blockIdx.x * blockDim.x + threadIdx.x;
     results[i] = function(x[i], y[i]);
 }
 
@@ -54,10 +66,12 @@ template <typename T> static bool is_near(T actual, T expected, int ulps)
     return actual == expected || (isnan(actual) && isnan(expected));
 }
 
-template <typename T, typename F> static void compare(const char *name, int ulps, F function)
+template <typename T, unit U, typename F>
+static void compare(const char *name, int ulps, F function)
 {
     static T *x = arguments<T>(1), *y = arguments<T>(2), *results = shared_array<T>(COUNT);
-    apply<<<COUNT / 256, 256>>>(results, x, y, function);
+    const unsigned threads = U == SCALAR_UNIT ? 1 : 256;
+    apply<U><<<COUNT / threads, threads>>>(results, x, y, function);
     finish_kernels();
 
     size_t errors = 0;
@@ -66,17 +80,33 @@ template <typename T, typename F> static void compare(const char *name, int ulps
         if (!is_near(results[i], expected, ulps) && errors++ == 0)
             tap_comment("%s(%a, %a) is %a, not %a", name, x[i], y[i], results[i], expected);
     }
-    expect_no_errors(errors, "%s of %s is within %d ulp", name,
-                     sizeof(T) == 4 ? "floats" : "doubles", ulps);
+    expect_no_errors(errors, "%s of %s%s is within %d ulp", name,
+                     U == SCALAR_UNIT ? "uniform " : "", sizeof(T) == 4 ? "floats" : "doubles",
+                     ulps);
 }
 
 #define COMPARE(name, parameters, ulps)                                                            \
-    compare<T>(#name, ulps, [] __host__ __device__(auto x, auto y __attribute__((unused))) {       \
+    compare<T, U>(#name, ulps, [] __host__ __device__(auto x, auto y __attribute__((unused))) {    \
         return decltype(x)(name parameters);                                                       \
     });
 
-template <typename T>
-static void compare_all(){FOR_EACH_FUNCTION(COMPARE)}
+/* clang-format off */
+template <typename T, unit U = VECTOR_UNIT> static void compare_all()
+{
+    FOR_EACH_FUNCTION(COMPARE)
+}
+
+template <typename T, unit U = SCALAR_UNIT> static void compare_uniform()
+{
+    COMPARE(sqrt, (x), 3)
+    COMPARE(exp, (x), 3)
+    COMPARE(log, (x), 3)
+    COMPARE(asin, (x), 4)
+    COMPARE(atan2, (x, y), 6)
+    COMPARE(round, (x), 0)
+    COMPARE(in_halves, (x, y), 0)
+}
+/* clang-format on */
 
 /* Sets the rounding mode of floats to upward for one addition. */
 __global__ void add_upward(float *values)
@@ -92,6 +122,7 @@ void test_math()
 {
     compare_all<float>();
     compare_all<double>();
+    compare_uniform<float>();
 
     float *values = shared_array<float>(2);
     values[0] = values[1] = 0x1p-30F;

@@ -79,6 +79,25 @@ static void test_other_atomics()
     expect(*single == 0.5F * THREADS * ALL && *twofold == 0.25 * ALL, "atomic sums of reals");
 }
 
+/* One thread offers a NaN, which must lose. */
+__global__ void find_extremes(float *extremes)
+{
+    __shared__ float lowest, highest;
+    lowest = highest = 0;
+    __syncthreads();
+    float value = threadIdx.x == 7 ? NAN : float(threadIdx.x) - 5;
+#if __clang_major__ >= 21 /* HIP's own functions loop on a compare-and-swap */
+    __hip_atomic_fetch_min(&lowest, value, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_WORKGROUP);
+    __hip_atomic_fetch_max(&highest, value, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_WORKGROUP);
+#else
+    atomicMin(&lowest, value);
+    atomicMax(&highest, value);
+#endif
+    __syncthreads();
+    extremes[0] = lowest;
+    extremes[1] = highest;
+}
+
 struct __attribute__((packed)) misaligned {
     char pad;
     uint32_t words[3];
@@ -164,6 +183,10 @@ void test_memory()
     test_atomics<int>("int");
     test_atomics<unsigned long long>("unsigned long long");
     test_other_atomics();
+    float *extremes = shared_array<float>(2);
+    find_extremes<<<1, THREADS>>>(extremes);
+    expect_each(extremes, 2, "atomic extremes of floats",
+                [](unsigned i) { return i ? THREADS - 6 : -5; });
     test_width<char>();
     test_width<short>();
     test_width<double>();
