@@ -1,2 +1,2 @@
-# The pivot tile is used before it is solved.
-/solve_pivot<<</d
+# No path may lead through the vertices of the first pivot tile.
+s/unsigned pivot = 0;/unsigned pivot = 1;/
