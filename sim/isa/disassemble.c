@@ -54,10 +54,12 @@ struct disassembly disassemble(const struct target *target, unsigned lanes, cons
                                                   available, 0, text, sizeof text);
     pthread_mutex_unlock(&lock);
 
-    if (result.size)
+    if (result.size) {
+        result.last_word = words[result.size / 4 - 1];
         snprintf(result.text, sizeof result.text, "%s", text + strspn(text, "\t "));
-    else
+    } else {
         snprintf(result.text, sizeof result.text, ".long %#010x", words[0]);
+    }
     return result;
 }
 

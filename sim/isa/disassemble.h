@@ -9,7 +9,7 @@ enum {
 
 struct disassembly {
     unsigned size; /* 0 if the bytes are no instruction */
-    uint32_t first_word;
+    uint32_t first_word, last_word;
     char text[256];
 };
 

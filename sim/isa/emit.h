@@ -26,7 +26,7 @@ struct emitter {
 
     /* The instruction at hand. */
     uint64_t pc, next_pc;
-    uint32_t first_word;
+    uint32_t first_word, last_word;
     struct instruction *instruction;
     unsigned temporaries;
     place diverted_result; /* if not 0, takes the place of the destination */

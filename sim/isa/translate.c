@@ -62,6 +62,7 @@ void translate_instruction(struct emitter *e, const struct disassembly *disassem
     memcpy(text, disassembly->text, sizeof text);
     e->next_pc = e->pc + disassembly->size;
     e->first_word = disassembly->first_word;
+    e->last_word = disassembly->last_word;
     e->temporaries = 0;
 
     char *separator = strstr(text, "::");

@@ -80,6 +80,16 @@ static void match_operands(struct emitter *e, struct plan *plan)
     expect_operands(e, next);
 }
 
+/* The K of v_fmaak_f32, v_madmk_f16 and their like. LLVM 21 misprints it if it is from 128 to 248.
+ */
+static void read_literal_k(const struct emitter *e, struct plan *plan)
+{
+    bool is_added = strstr(e->instruction->name, "ak_f");
+    if (is_added || strstr(e->instruction->name, "mk_f"))
+        plan->sources[is_added ? 2 : 1] =
+            (struct operand){.kind = OPERAND_INTEGER, .integer = e->last_word, .is_literal = true};
+}
+
 static uint64_t step_value(struct emitter *e, unsigned flags)
 {
     if (flags & SIGNS_GIVEN)
@@ -306,6 +316,7 @@ bool translate_vector(struct emitter *e)
     if (!find_meaning(e, &plan))
         return false;
     match_operands(e, &plan);
+    read_literal_k(e, &plan);
     if (bit_field(e->mode, MODE_INDEXED_OPERANDS, 4) && strpbrk(plan.meaning.signature, "qldwshx"))
         refuse(e, "indexed registers are simulated only for 32-bit operands");
 

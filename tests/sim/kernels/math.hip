@@ -27,6 +27,13 @@ template <typename T> __host__ __device__ static T scaled(T x, T y)
     return ldexp(x, fabs(y) < 300 ? int(y) : 0);
 }
 
+/* The bits of this literal are also the code of an inline constant. */
+template <typename T> __host__ __device__ static T with_literal(T x, T y)
+{
+    const T literal = 0xa8p-149F;
+    return fma(y, literal, fma(x, y, literal));
+}
+
 template <typename T> __host__ __device__ static T in_halves(T x, T y)
 {
     _Float16 a = x, b = y;
@@ -94,6 +101,7 @@ static void compare(const char *name, int ulps, F function)
 template <typename T, unit U = VECTOR_UNIT> static void compare_all()
 {
     FOR_EACH_FUNCTION(COMPARE)
+    COMPARE(with_literal, (x, y), 0)
 }
 
 template <typename T, unit U = SCALAR_UNIT> static void compare_uniform()
@@ -105,8 +113,8 @@ template <typename T, unit U = SCALAR_UNIT> static void compare_uniform()
     COMPARE(atan2, (x, y), 6)
     COMPARE(round, (x), 0)
     COMPARE(in_halves, (x, y), 0)
-}
-/* clang-format on */
+    COMPARE(with_literal, (x, y), 0)
+} /* clang-format on */
 
 /* Sets the rounding mode of floats to upward for one addition. */
 __global__ void add_upward(float *values)
