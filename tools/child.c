@@ -13,6 +13,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "clock.h"
+
 /* A child that prints without end gets write errors, rather than all of memory. */
 #define MAX_OUTPUT (1 << 20)
 #define GRACE_SECONDS 2
@@ -27,13 +29,6 @@ struct child {
 
 static struct child children[MAX_CHILDREN];
 static const int fatal_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM};
-
-static double now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}
 
 /* Leaves the child unreaped, so that its group's number cannot pass to another process. */
 static bool ends_by(pid_t pid, double deadline, siginfo_t *end)

@@ -5,6 +5,7 @@ tools_libcommand_a_SOURCES = \
 	tools/catalog.h \
 	tools/child.c \
 	tools/child.h \
+	tools/clock.h \
 	tools/commands.h \
 	tools/copy.c \
 	tools/doctor/diagnosis.c \

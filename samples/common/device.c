@@ -18,6 +18,14 @@ void device_target(const hipDeviceProp_t *device, char target[TARGET_SIZE])
 #endif
 }
 
+hipError_t guarded_device_count(int *count, void (*on_abort)(int))
+{
+    signal(SIGABRT, on_abort);
+    hipError_t error = hipGetDeviceCount(count);
+    signal(SIGABRT, SIG_DFL);
+    return error;
+}
+
 static void skip_after_abort(int signal_number)
 {
     static const char plan[] = "1..0 # SKIP no usable GPU: the HIP runtime gave up while starting, "
@@ -31,9 +39,7 @@ static void skip_after_abort(int signal_number)
 static int count_devices(void)
 {
     int count = 0;
-    signal(SIGABRT, skip_after_abort);
-    hipError_t error = hipGetDeviceCount(&count);
-    signal(SIGABRT, SIG_DFL);
+    hipError_t error = guarded_device_count(&count, skip_after_abort);
     if (error != hipSuccess || count == 0)
         sample_skip("no usable GPU: hipGetDeviceCount gave %s; see hip-samples doctor",
                     hipGetErrorName(error));

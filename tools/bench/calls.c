@@ -1,7 +1,6 @@
 /* The host's time in a plain call, when every call has a new shape. */
-#include <time.h>
-
 #include "bench.h"
+#include "clock.h"
 #include "kernels.h"
 
 enum {
@@ -11,14 +10,6 @@ enum {
     CALLS = 100,
     ROUNDS = 31
 };
-
-static double now(void)
-{
-    struct timespec time;
-
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}
 
 static double time_empty_launches(hipStream_t stream)
 {

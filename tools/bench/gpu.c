@@ -1,6 +1,5 @@
 /* Finds the GPU, and ends the program when a call fails. */
 #include <err.h>
-#include <signal.h>
 #include <unistd.h>
 
 #include "bench.h"
@@ -35,9 +34,7 @@ void open_gpu(int index, struct report *report)
 {
     int count = 0;
 
-    signal(SIGABRT, skip_after_abort);
-    hipError_t error = hipGetDeviceCount(&count);
-    signal(SIGABRT, SIG_DFL);
+    hipError_t error = guarded_device_count(&count, skip_after_abort);
     if (error != hipSuccess || count == 0)
         errx(STATUS_SKIPPED, "no usable GPU: hipGetDeviceCount gave %s; see hip-samples doctor",
              hipGetErrorName(error));
