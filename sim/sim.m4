@@ -32,6 +32,8 @@ SIM_LLVM_CPPFLAGS="-isystem `$LLVM_CONFIG --includedir 2>/dev/null || echo .`"
 SIM_LLVM_LIBS=`$LLVM_CONFIG --link-shared --ldflags --libs 2>/dev/null | tr '\n' ' '`
 AC_SUBST([SIM_LLVM_CPPFLAGS])
 AC_SUBST([SIM_LLVM_LIBS])
+dnl The tests of instructions make their code with this assembler.
+AC_SUBST([LLVM_MC], [`$LLVM_CONFIG --bindir 2>/dev/null`/llvm-mc])
 
 dnl Older HSA headers know the byte order only on x86.
 AC_SUBST([SIM_HSA_CPPFLAGS], [-DLITTLEENDIAN_CPU=])

@@ -21,12 +21,23 @@ tests_sim_unknown_instructions_CPPFLAGS = $(hip_sim_CPPFLAGS)
 tests_sim_unknown_instructions_CFLAGS = $(sim_cflags)
 tests_sim_unknown_instructions_LDADD = $(sim_core_libs)
 
+sim_rig_cppflags = -DLLVM_MC='"$(LLVM_MC)"'
+lint_cppflags += $(sim_rig_cppflags)
+check_LIBRARIES = tests/sim/librig.a
+tests_sim_librig_a_SOURCES = tests/sim/assembler.c tests/sim/assembler.h tests/sim/rig.c \
+	tests/sim/rig.h
+tests_sim_librig_a_CPPFLAGS = $(hip_sim_CPPFLAGS) $(sim_rig_cppflags)
+tests_sim_librig_a_CFLAGS = $(sim_cflags)
+sim_rig_libs = tests/sim/librig.a $(sim_core_libs)
+
+include tests/sim/instructions/local.mk
+
 check_PROGRAMS += tests/sim/random-code.test
 TESTS += tests/sim/random-code.test
 tests_sim_random_code_test_SOURCES = tests/sim/random-code.c tests/sim/random.h
 tests_sim_random_code_test_CPPFLAGS = $(hip_sim_CPPFLAGS)
 tests_sim_random_code_test_CFLAGS = $(sim_cflags)
-tests_sim_random_code_test_LDADD = $(sim_core_libs)
+tests_sim_random_code_test_LDADD = $(sim_rig_libs)
 
 ## With these, every operation has one right result.
 sim_exact_flags = -fwrapv -ffp-contract=off -fno-gpu-flush-denormals-to-zero
@@ -68,8 +79,8 @@ check-sim-long: hip-sim samples/libsample.a tests/sim/differential/generate \
 ## of each vector loop, which the first one leaves untested on a recent CPU.
 sanitized = tests/sim/sanitized
 clean_folders += $(sanitized)
-sanitizing_cc = $(CC) $(DEFS) -I. $(hip_sim_CPPFLAGS) $(CPPFLAGS) $(sim_cflags) -g -O1 \
-	-DVECTORISED= -fsanitize=address,undefined -fno-sanitize-recover=all
+sanitizing_cc = $(CC) $(DEFS) -I. $(tests_sim_librig_a_CPPFLAGS) $(CPPFLAGS) $(sim_cflags) \
+	-g -O1 -DVECTORISED= -fsanitize=address,undefined -fno-sanitize-recover=all
 sanitized_objects = $(patsubst %.c,$(sanitized)/%.o,$(filter %.c,$1))
 sanitized_core_libs = $(sanitized)/libcore.a $(filter-out %.a,$(sim_core_libs))
 
@@ -84,8 +95,9 @@ $(sanitized)/sim/hip-sim-preload.so: $(call sanitized_objects,$(sim_hip_sim_prel
 	$(AM_V_CCLD)$(sanitizing_cc) -shared -o $@ $^
 $(sanitized)/hip-sim: $(call sanitized_objects,$(hip_sim_SOURCES)) $(sanitized)/libcore.a
 	$(AM_V_CCLD)$(sanitizing_cc) -o $@ $^
-$(sanitized)/random-code: $(sanitized)/tests/sim/random-code.o $(sanitized)/libcore.a
-	$(AM_V_CCLD)$(sanitizing_cc) -o $@ $< $(sanitized_core_libs)
+$(sanitized)/random-code: $(sanitized)/tests/sim/random-code.o \
+		$(call sanitized_objects,$(tests_sim_librig_a_SOURCES)) $(sanitized)/libcore.a
+	$(AM_V_CCLD)$(sanitizing_cc) -o $@ $(filter %.o,$^) $(sanitized_core_libs)
 
 check-sim-sanitized: all $(filter tests/sim/%,$(check_PROGRAMS)) \
 		$(addprefix $(sanitized)/,hip-sim random-code sim/hip-sim-core.so sim/hip-sim-preload.so)

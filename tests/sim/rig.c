@@ -1,0 +1,185 @@
+/* All that the tests in this process know of the simulator's internals. */
+#include "rig.h"
+
+#include <fenv.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+#include "assembler.h"
+#include "check/report.h"
+#include "isa/code.h"
+#include "queues/group.h"
+
+enum {
+    MAX_TURNS = 16,
+    FIRST_ACCUMULATOR = 256,
+    FLOAT_MODE_BITS = 0xff,
+};
+
+struct rig rig;
+
+static struct gpu *const gpu = &machine.gpus[0];
+static struct worker worker;
+static uint32_t *code_words, end_program;
+
+/* The run under way. */
+static const struct rig_registers *initial;
+static const struct step *first_step;
+static struct wave *started;
+static jmp_buf stopped;
+static char message[512];
+
+/* In place of check/report.c, which would end the process. */
+void stop(enum outcome outcome, const struct site *site, const char *format, ...)
+{
+    (void)outcome, (void)site;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    /* Hands the group's only wave back to it, for reuse. */
+    started->group->waves[0] = started;
+    started->group->live = 1;
+    longjmp(stopped, 1);
+}
+
+static void *map_fenced(uint64_t address, uint32_t flags)
+{
+    uint8_t *host = mmap(NULL, 3 * RIG_DATA_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    struct kfd_ioctl_alloc_memory_of_gpu_args args = {
+        .va_addr = address,
+        .size = RIG_DATA_BYTES,
+        .mmap_offset = (uintptr_t)host + RIG_DATA_BYTES,
+        .gpu_id = gpu->id,
+        .flags = KFD_IOC_ALLOC_MEM_FLAGS_USERPTR | flags,
+    };
+    if (mprotect(host + RIG_DATA_BYTES, RIG_DATA_BYTES, PROT_READ | PROT_WRITE) ||
+        memory_allocate(&args) || memory_set_mapped(args.handle, &args.gpu_id, 1, true))
+        abort();
+    return host + RIG_DATA_BYTES;
+}
+
+static void start_machine(void)
+{
+    machine.gpu_count = 1;
+    worker.gpu = gpu;
+    code_words = map_fenced(RIG_CODE_ADDRESS, 0);
+    rig.data = map_fenced(RIG_DATA_ADDRESS, MEMORY_WRITABLE);
+}
+
+static bool assemble_end_program(void)
+{
+    struct snippets batch = {0};
+    snippets_add(&batch, "s_endpgm");
+    bool known = snippets_assemble(&batch);
+    if (known)
+        end_program = batch.items[0].words[0];
+    snippets_free(&batch);
+    return known;
+}
+
+bool rig_select(const char *target, unsigned lanes)
+{
+    if (!code_words)
+        start_machine();
+    if (!target_parse(target, &gpu->target) || (lanes == HALF_WAVE && gpu->target.major < 10))
+        return false;
+    bool is_new = strcmp(rig.target, gpu->target.name) != 0;
+    rig = (struct rig){.major = gpu->target.major,
+                       .minor = gpu->target.minor,
+                       .stepping = gpu->target.stepping,
+                       .lanes = lanes,
+                       .data = rig.data};
+    snprintf(rig.target, sizeof rig.target, "%s", gpu->target.name);
+    if (is_new && !assemble_end_program())
+        rig.target[0] = '\0';
+    return rig.target[0];
+}
+
+void rig_load(const uint32_t *words, size_t count)
+{
+    /* Enough to end an instruction that was cut short, or a short jump. */
+    enum {
+        PADDING = 64
+    };
+    if (count + PADDING > RIG_DATA_BYTES / sizeof *words)
+        abort();
+    memcpy(code_words, words, count * sizeof *words);
+    for (size_t i = 0; i < PADDING; i++)
+        code_words[count + i] = end_program;
+    machine.check = rig.check;
+    machine.stats = rig.stats;
+    code_invalidate(gpu);
+}
+
+/* Runs after the simulator has set the wave up, and before its first instruction. */
+static STEP(copy_in)
+{
+    (void)step;
+    started = wave;
+    memcpy(wave->s, initial->s, sizeof initial->s);
+    wave->s[SLOT_SCC] = initial->scc;
+    memcpy(wave->v, initial->v, sizeof initial->v);
+    memcpy(wave->v + FIRST_ACCUMULATOR, initial->a, sizeof initial->a);
+    memcpy(wave->group->shared, rig.shared, rig.shared_bytes);
+    for (unsigned word = 0; word < rig.private_bytes / 4; word++)
+        for (unsigned lane = 0; lane < rig.lanes; lane++)
+            memcpy(&wave->private_memory[word][lane], &rig.private_memory[lane][4 * word], 4);
+    return first_step;
+}
+
+static void copy_out(const struct wave *wave, struct rig_registers *registers)
+{
+    memcpy(registers->s, wave->s, sizeof registers->s);
+    registers->scc = wave->s[SLOT_SCC];
+    registers->mode = (registers->mode & ~FLOAT_MODE_BITS) | (wave->s[SLOT_MODE] & FLOAT_MODE_BITS);
+    memcpy(registers->v, wave->v, sizeof registers->v);
+    memcpy(registers->a, wave->v + FIRST_ACCUMULATOR, sizeof registers->a);
+    memcpy(rig.shared, wave->group->shared, rig.shared_bytes);
+    for (unsigned word = 0; word < rig.private_bytes / 4; word++)
+        for (unsigned lane = 0; lane < rig.lanes; lane++)
+            memcpy(&rig.private_memory[lane][4 * word], &wave->private_memory[word][lane], 4);
+}
+
+static const char *run_group(struct group *group, const struct dispatch *dispatch)
+{
+    if (setjmp(stopped)) {
+        fesetround(FE_TONEAREST);
+        return message;
+    }
+    for (unsigned turn = 0; turn < MAX_TURNS; turn++)
+        if (group_run(group, dispatch) == GROUP_FINISHED)
+            return NULL;
+    return "still running";
+}
+
+const char *rig_run(struct rig_registers *registers)
+{
+    static const struct step entry = {.run = copy_in};
+    struct dispatch dispatch = {
+        .kernel = {.gpu = gpu,
+                   .code = code_acquire(gpu),
+                   .entry = RIG_CODE_ADDRESS,
+                   .lanes = rig.lanes,
+                   .shared_bytes = rig.shared_bytes,
+                   .private_bytes = rig.private_bytes},
+        .entry = &entry,
+        .grid = {rig.lanes, 1, 1},
+        .group_size = {rig.lanes, 1, 1},
+        .group_counts = {1, 1, 1},
+        .mode = (registers->mode & FLOAT_MODE_BITS) | (rig.lanes == HALF_WAVE ? MODE_WAVE32 : 0),
+        .group_id_sgpr = {-1, -1, -1},
+        .group_info_sgpr = -1,
+    };
+    initial = registers;
+    first_step = code_find(dispatch.kernel.code, RIG_CODE_ADDRESS, dispatch.mode);
+    struct group *group = group_start(&worker, &dispatch, 0);
+    const char *why_stopped = run_group(group, &dispatch);
+    copy_out(started, registers);
+    group_end(group);
+    code_release(dispatch.kernel.code);
+    return why_stopped;
+}
