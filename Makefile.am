@@ -1,6 +1,7 @@
 ACLOCAL_AMFLAGS = -I m4
 
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/lib/include -I$(srcdir)/samples/common $(HIP_CPPFLAGS)
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/lib/include -I$(srcdir)/samples/common \
+	-I$(srcdir)/support $(HIP_CPPFLAGS)
 if HIP_NVIDIA
 AM_CPPFLAGS += -I$(srcdir)/lib/nvidia
 endif
@@ -36,8 +37,50 @@ substitute = sed $(foreach variable,$1,-e 's|@$(variable)@|$(subst &,\&,$(strip 
 ## Ends a recipe that wrote $@.tmp; what depends on $@ is rebuilt only if it differs.
 replace_if_changed = if cmp -s $@.tmp $@; then rm $@.tmp; else mv $@.tmp $@; fi
 
+comma = ,
+
+## $(call from_bindir,FOLDER): the way there from a command's real place, which /proc/self/exe gives.
+from_bindir = $$(realpath -m --relative-to='$(bindir)' '$1')
+sampledir = $(pkgdatadir)/samples
+
+## What a program that is written like a sample links with.
+sample_libs = samples/libsample.a $(HIP_LIBS) -lm
+## The same for one that is built from the command's parts.
+command_cppflags = -I$(srcdir)/tools -Itools $(JANSSON_CFLAGS)
+command_archives = tools/libcommand.a support/libsupport.a
+command_libs = $(command_archives) $(HIP_LIBS) -lm $(JANSSON_LIBS)
+
+## One word per sample, such as extern_constant:rdc.
+catalog = $(srcdir)/samples/catalog
+catalog_entries := $(shell $(AWK) '/^[[:alnum:]]/ { print $$1 ":" $$2 }' $(catalog))
+entry_name = $(firstword $(subst :, ,$1))
+## $(call uses,NAME) and $(call samples_using,FEATURE)
+uses = $(subst $(comma), ,$(patsubst $1:%,%,$(filter $1:%,$(catalog_entries))))
+samples_using = $(foreach name,$(all_samples),$(if $(filter $1,$(call uses,$(name))),$(name)))
+
+all_samples = $(foreach entry,$(catalog_entries),$(call entry_name,$(entry)))
+samples = $(filter-out $(foreach use,$(MISSING_FEATURES),$(call samples_using,$(use))),$(all_samples))
+sample_programs = $(addprefix bin/,$(samples) $(addsuffix -cc,$(call samples_using,both-linkers)))
+
+## $(call sample_objects,NAMES,SUFFIX)
+sample_objects = $(patsubst $(srcdir)/%.$2,%.o,$(wildcard $(1:%=$(srcdir)/samples/%/*.$2)))
+rdc_samples = $(filter $(samples),$(call samples_using,rdc))
+code_object_samples = $(filter $(samples),$(call samples_using,code-object))
+plain_samples = $(filter-out $(rdc_samples) $(code_object_samples),$(samples))
+
+## $(call sample_files,NAME): what a reader gets, as opposed to what is built or only tests it.
+sample_files = $(filter-out %/mutant.sed,\
+	$(wildcard $(addprefix $(srcdir)/samples/$1/,*.c *.h *.hip *.ll *.md *.mk *.sed)))
+
+## What the tests are told about the build.
+test_variables = BATS CC HIPCC HIP_CPPFLAGS HIP_LIBS HIP_OFFLOAD_ARCH HIP_TOOL_FLAGS MAKE \
+	PKG_CONFIG hip_clang_bindir hip_platform
+test_environment = top_builddir='$(abs_top_builddir)' top_srcdir='$(abs_top_srcdir)' \
+	$(foreach name,$(test_variables),$(name)='$($(name))')
+
 include m4/hip.am
 include lib/local.mk
+include support/local.mk
 include samples/local.mk
 include tools/local.mk
 include sim/local.mk

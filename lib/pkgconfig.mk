@@ -4,7 +4,6 @@ pkgconfig_DATA = hip-samples.pc hip-samples-static.pc hip-samples-device.pc
 EXTRA_DIST += hip-samples.pc.in hip-samples-static.pc.in hip-samples-device.pc.in
 CLEANFILES += $(pkgconfig_DATA)
 
-comma = ,
 parenthesis = (
 pc_cflags = -I$${includedir} $(HIP_CPPFLAGS)
 ## Programs must find the shared library at run time without LD_LIBRARY_PATH.

@@ -54,7 +54,6 @@ $(foreach name,$(samples),$(eval $(call sample_rules,$(name))))
 plain_hip_objects += $(generated)
 
 .PHONY: install-sample-programs install-sample-sources uninstall-samples
-sampledir = $(pkgdatadir)/samples
 
 install-sample-programs: $(sample_programs)
 	$(MKDIR_P) '$(DESTDIR)$(pkglibexecdir)'
@@ -75,12 +74,15 @@ define install_sample_source
 
 endef
 
+# A copy's Makefile builds every source in these two folders, so none may stay from another release.
 install-sample-sources:
-	$(MKDIR_P) '$(DESTDIR)$(sampledir)/common'
+	$(MKDIR_P) '$(DESTDIR)$(sampledir)/common' '$(DESTDIR)$(sampledir)/support'
+	cd '$(DESTDIR)$(sampledir)' && rm -f common/*.[ch] support/*.[ch]
+	$(INSTALL_DATA) $(support_libsupport_a_SOURCES:%=$(srcdir)/%) '$(DESTDIR)$(sampledir)/support'
 	$(INSTALL_DATA) $(call sample_files,common) '$(DESTDIR)$(sampledir)/common'
 	$(foreach name,$(samples),$(install_sample_source))
 
-installed_sample_sources = $(samples:%=%/Makefile) \
+installed_sample_sources = $(samples:%=%/Makefile) $(support_libsupport_a_SOURCES) \
 	$(patsubst $(srcdir)/samples/%,%,$(foreach name,common $(samples),$(call sample_files,$(name))))
 
 uninstall-samples:

@@ -15,7 +15,7 @@ CFLAGS = -O2 -g -Wall -Wextra
 HIPFLAGS = -O3 -std=c++17
 @nvidia@# With these, the launchers need no C++ library, and cc can link them.
 @nvidia@HIPFLAGS += -Xcompiler=-fno-threadsafe-statics,-fno-exceptions
-INCLUDES := -Icommon $(shell $(PKG_CONFIG) --cflags hip-samples)
+INCLUDES := -Icommon -Isupport $(shell $(PKG_CONFIG) --cflags hip-samples)
 LINKER = $(CC)
 LIBS = @HIP_LIBS@ -lm
 @host-library@LIBS := $(shell $(PKG_CONFIG) --libs hip-samples-static) $(LIBS)
@@ -26,8 +26,8 @@ LIBS = @HIP_LIBS@ -lm
 @rdc@RDC = @HIP_RDC_FLAGS@
 @rdc@LINKER = $(HIP) @HIP_RDC_LDFLAGS@
 
-OBJECTS = $(addsuffix .o,$(basename $(wildcard *.c *.hip common/*.c)))
-HEADERS = $(wildcard *.h common/*.h)
+OBJECTS = $(addsuffix .o,$(basename $(wildcard *.c *.hip common/*.c support/*.c)))
+HEADERS = $(wildcard *.h common/*.h support/*.h)
 @code-object@
 @code-object@# The kernel is not linked in the usual way. build.mk shows how it becomes a code object.
 @code-object@OBJECTS := $(filter-out kernel.o,$(OBJECTS)) kernel.co.o

@@ -11,10 +11,6 @@ SH_LOG_DRIVER = $(tap_driver)
 BATS_LOG_DRIVER = $(tap_driver)
 BATS_LOG_COMPILER = $(BATS) --tap
 
-test_variables = BATS CC HIPCC HIP_CPPFLAGS HIP_LIBS HIP_OFFLOAD_ARCH HIP_TOOL_FLAGS MAKE \
-	PKG_CONFIG hip_clang_bindir hip_platform
-test_environment = top_builddir='$(abs_top_builddir)' top_srcdir='$(abs_top_srcdir)' \
-	$(foreach name,$(test_variables),$(name)='$($(name))')
 AM_TESTS_ENVIRONMENT = export $(test_environment);
 
 EXTRA_DIST += tests/on-each-gpu tests/hardware.sh

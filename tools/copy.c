@@ -71,7 +71,7 @@ int copy_main(int argc, char **argv)
     run_or_stop((char *[]){"mkdir", "-p", "--", folder, NULL});
     require_empty(folder);
     run_or_stop((char *[]){"cp", "-RLn", "--no-preserve=mode", "--", format("%s/.", source),
-                           source_path("common"), folder, NULL});
+                           source_path("common"), source_path("support"), folder, NULL});
 
     printf("Copied %s into %s. Start with README.md there; `make run' builds and runs it.\n",
            request.sample->name, folder);

@@ -37,9 +37,6 @@ tools_libcommand_a_SOURCES = \
 if JANSSON
 tools_libcommand_a_SOURCES += tools/doctor/print-json.c
 endif
-command_cppflags = -I$(srcdir)/tools -Itools $(JANSSON_CFLAGS)
-command_libs = tools/libcommand.a $(sample_libs) $(JANSSON_LIBS)
-command_archives = tools/libcommand.a samples/libsample.a
 $(tools_libcommand_a_OBJECTS): private AM_CPPFLAGS += $(command_cppflags)
 lint_cppflags += -I$(srcdir)/tools -I$(abs_builddir)/tools
 
@@ -56,8 +53,6 @@ tools/generated-catalog.h: tools/catalog.awk $(catalog) Makefile
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && \
 	$(AWK) -v built='$(samples)' -f $< $(catalog) >$@.tmp && mv $@.tmp $@
 
-## Relative to the command's real place, as /proc/self/exe gives it.
-from_bindir = $$(realpath -m --relative-to='$(bindir)' '$1')
 $(filter %/paths.o,$(tools_libcommand_a_OBJECTS)): tools/generated-paths.h
 tools/generated-paths.h: FORCE
 	$(AM_V_at)$(MKDIR_P) $(@D) && printf '#define %s "%s"\n' \

@@ -7,9 +7,8 @@
 
 #include <stddef.h>
 
+#include "length.h"
 #include "tap.h"
-
-#define LENGTH(array) (sizeof(array) / sizeof((array)[0]))
 
 char *format(const char *pattern, ...) PRINTF_LIKE(1);
 

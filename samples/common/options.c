@@ -6,11 +6,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "device.h"
+#include "length.h"
 #include "number.h"
 #include "sample.h"
-
-#define LENGTH(array) (sizeof(array) / sizeof((array)[0]))
 
 /* A vector is a matrix of one row. */
 static const struct shape awkward_vectors[] = {{1, 10007}, {1, 1}, {1, 0}};

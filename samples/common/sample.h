@@ -11,7 +11,7 @@
 
 #include "tap.h"
 
-/* Starting: options.c, device.c */
+/* Starting: options.c, select_device.c */
 
 struct shape {
     size_t rows, cols;
@@ -41,6 +41,8 @@ bool sample_next_count(size_t *count);
 /* Whether the size in hand is the user's or the default, and not an awkward one. */
 bool sample_at_first_size(void);
 
+/* sample_start calls this. It makes that GPU the current one and prints its name. */
+void select_device(int index);
 const hipDeviceProp_t *sample_device(void);
 
 /* Writes `text` to the file that --output names, if any. It never replaces a file. */

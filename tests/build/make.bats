@@ -11,10 +11,10 @@ after_changing() {
 }
 
 @test "a header rebuilds the .hip files that include it, and no others" {
-    after_changing samples/common/launch.h shfl
+    after_changing support/launch.h shfl
     output_has "-o samples/shfl/kernel.o"
     output_lacks "-o samples/shfl/main.o"
-    after_changing samples/common/launch.h hello_world
+    after_changing support/launch.h hello_world
     output_lacks "-o samples/hello_world/kernel.o"
 }
 

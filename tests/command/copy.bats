@@ -10,10 +10,11 @@ setup() {
     mkdir -p "$bindir"
     sources=$(realpath -m "$bindir/$relative")
     [[ $sources == "$(realpath "$BATS_TEST_TMPDIR")"/* ]] || skip "bindir is too far from datadir"
-    mkdir -p "$sources/shfl" "$sources/common"
+    mkdir -p "$sources/shfl" "$sources/common" "$sources/support"
     cp "$top_builddir/hip-samples" "$bindir"
     echo main >"$sources/shfl/main.c"
     echo header >"$sources/common/sample.h"
+    echo tap >"$sources/support/tap.h"
     chmod a-w "$sources/shfl/main.c"
     PATH=$bindir:$PATH
     cd "$BATS_TEST_TMPDIR" || return
@@ -22,7 +23,7 @@ setup() {
 @test "copy fills a new folder of any name with files that can be edited" {
     local folder="-my work/\$(touch x); 'shfl'"
     run -0 hip-samples copy SHFL -- "$folder"
-    [ "$(cat -- "$folder/main.c" "$folder/common/sample.h")" = $'main\nheader' ]
+    [ "$(cat -- "$folder"/{main.c,common/sample.h,support/tap.h})" = $'main\nheader\ntap' ]
     [[ $(stat -c %A -- "$folder/main.c") == -rw* ]]
     [ ! -e x ]
 }

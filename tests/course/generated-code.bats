@@ -19,7 +19,7 @@ setup() {
 # Usage: count_in_assembly SAMPLE PATTERN [SED-SCRIPT]
 count_in_assembly() {
     sed "${3-}" "$samples/$1/kernel.hip" >"$BATS_TEST_TMPDIR/kernel.hip"
-    "${compiler[@]}" -O3 -w -I"$samples/common" -o "$BATS_TEST_TMPDIR/kernel.s" \
+    "${compiler[@]}" -O3 -w -I"$top_srcdir/support" -o "$BATS_TEST_TMPDIR/kernel.s" \
         "$BATS_TEST_TMPDIR/kernel.hip" || return
     grep -cE "$2" "$BATS_TEST_TMPDIR/kernel.s" || true
 }

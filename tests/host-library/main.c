@@ -2,7 +2,6 @@
 #include <limits.h>
 #include <stdlib.h>
 
-#include "device.h"
 #include "gpu-tests.h"
 #include "number.h"
 

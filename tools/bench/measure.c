@@ -4,10 +4,13 @@
 
 #include "bench.h"
 #include "kernels.h"
-#include "sample.h"
+#include "tap.h"
 
 /* Consecutive calls rotate through this much memory, which is more than any GPU's cache. */
 #define ROTATION_BYTES ((size_t)1 << 30)
+
+/* Fills the output beforehand, so that an element which nothing wrote counts as an error. */
+#define UNWRITTEN_BYTE 0xfb
 
 enum {
     SLOT_ALIGNMENT = 4096,
@@ -118,7 +121,7 @@ static size_t count_errors(work *queue, const struct setup *setup)
     unsigned long long errors;
 
     MUST(hipMemsetAsync(memory->errors, 0, sizeof(errors), NULL));
-    MUST(hipMemsetAsync(memory->dst, POISON_BYTE, setup->slot_bytes, NULL));
+    MUST(hipMemsetAsync(memory->dst, UNWRITTEN_BYTE, setup->slot_bytes, NULL));
     if (setup->trial->operation == IN_PLACE)
         queue_runtime_copy(setup, 0, NULL);
     queue(setup, 0, NULL);

@@ -1,4 +1,4 @@
-/* Choosing and naming the GPU. */
+/* Counting and naming GPUs. */
 #ifndef DEVICE_H
 #define DEVICE_H
 
@@ -14,8 +14,5 @@ hipError_t guarded_device_count(int *count, void (*on_abort)(int));
 
 /* Stops with a usage error if `index` is past the last of `count` GPUs. */
 void require_device(int index, int count);
-
-/* Makes that GPU the current one and prints its name, or ends the sample. */
-void select_device(int index);
 
 #endif
