@@ -155,3 +155,9 @@ bool snippets_assemble(struct snippets *batch)
         fclose(streams[i]);
     return known;
 }
+
+bool target_lacks(const struct snippet *snippet)
+{
+    return snippet->error && (strstr(snippet->error, "invalid instruction") ||
+                              strstr(snippet->error, "instruction not supported on this GPU"));
+}

@@ -28,4 +28,8 @@ __attribute__((format(printf, 2, 3))) size_t snippets_add(struct snippets *batch
 bool snippets_assemble(struct snippets *batch);
 void snippets_free(struct snippets *batch);
 
+/* Whether a snippet's error is an instruction that the target does not have, and not a mistake in
+ * its operands. */
+bool target_lacks(const struct snippet *snippet);
+
 #endif

@@ -92,6 +92,7 @@ bool rig_select(const char *target, unsigned lanes)
                        .minor = gpu->target.minor,
                        .stepping = gpu->target.stepping,
                        .lanes = lanes,
+                       .sramecc = !strstr(target, "sramecc-"),
                        .data = rig.data};
     snprintf(rig.target, sizeof rig.target, "%s", gpu->target.name);
     if (is_new && !assemble_end_program())

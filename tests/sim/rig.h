@@ -47,6 +47,7 @@ extern struct rig {
     /* Set by rig_select. */
     char target[12]; /* without features */
     unsigned major, minor, stepping, lanes;
+    bool sramecc;  /* unless turned off, and whether the target has it or not */
     uint8_t *data; /* RIG_DATA_BYTES at RIG_DATA_ADDRESS, between pages that crash the test */
 
     /* Set by the test, and reset by rig_select. Memory is copied in and out at each run. */

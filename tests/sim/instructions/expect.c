@@ -56,7 +56,7 @@ const char *first_difference(const struct rig_registers *expected,
                                         : describe("MODE", expected->mode, actual->mode);
 }
 
-static const char *run_snippet(const struct snippet *snippet, struct rig_registers *registers)
+const char *run_snippet(const struct snippet *snippet, struct rig_registers *registers)
 {
     if (snippet->error)
         return snippet->error;

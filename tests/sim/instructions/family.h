@@ -34,6 +34,8 @@ bool expect_run(const struct snippet *snippet, const struct rig_registers *befor
 bool expect_stop(const struct snippet *snippet, const struct rig_registers *before,
                  const char *words);
 
+/* Like rig_run, after loading the snippet. */
+const char *run_snippet(const struct snippet *snippet, struct rig_registers *registers);
 /* Names the first register that differs, with both values. NULL if none does. */
 const char *first_difference(const struct rig_registers *expected,
                              const struct rig_registers *actual);
