@@ -24,26 +24,37 @@ sim/library-path.h: FORCE
 	"$(call from_bindir,$(simexecdir))" >$@.tmp && $(replace_if_changed)
 CLEANFILES += sim/library-path.h
 
+## Nothing calls a checker by name, so an archive would lose them.
+sim_checkers = \
+	sim/check/allocations.c \
+	sim/check/shared_memory.c \
+	sim/check/stats.c
+
 noinst_LIBRARIES += sim/libcore.a
 sim_libcore_a_SOURCES = \
-	sim/check/bounds.c sim/check/bounds.h sim/check/report.c sim/check/report.h \
-	sim/check/shared.c sim/check/shared.h sim/check/stats.c sim/check/stats.h \
-	sim/check/symbols.c sim/check/symbols.h sim/common/clock.h sim/common/environment.h \
-	sim/common/target.c sim/common/target.h sim/common/util.h sim/driver/entry.h \
-	sim/driver/events.c sim/driver/events.h sim/driver/machine.c sim/driver/machine.h \
-	sim/driver/memory.c sim/driver/memory.h sim/driver/program.c sim/driver/program.h \
-	sim/driver/topology.c sim/driver/topology.h sim/include/drm/drm.h sim/isa/access.c \
-	sim/isa/access.h sim/isa/access_lane.c sim/isa/access_lane.h sim/isa/atomic.c \
-	sim/isa/code.c sim/isa/code.h sim/isa/control.c sim/isa/cross_lane.c \
-	sim/isa/disassemble.c sim/isa/disassemble.h sim/isa/emit.c sim/isa/emit.h \
-	sim/isa/grid_barrier.c sim/isa/instruction.c sim/isa/instruction.h sim/isa/memory.c \
-	sim/isa/modifiers.c sim/isa/number.h sim/isa/scalar.c sim/isa/step.h sim/isa/translate.c \
+	sim/common/clock.h sim/common/fatal.c sim/common/fatal.h sim/common/features.c \
+	sim/common/features.h sim/common/message.h sim/common/settings.c sim/common/settings.h \
+	sim/common/target.c sim/common/target.h sim/common/thread.c sim/common/thread.h \
+	sim/common/util.h sim/common/verdict.c sim/common/verdict.h sim/machine/events.c \
+	sim/machine/events.h sim/machine/machine.c sim/machine/machine.h sim/machine/memory.c \
+	sim/machine/memory.h sim/machine/program.c sim/machine/program.h sim/wave/access.h \
+	sim/wave/disassemble.c sim/wave/disassemble.h sim/wave/effects.h sim/wave/group.h \
+	sim/wave/instruction.c sim/wave/instruction.h sim/wave/lanes.h sim/wave/observer.c \
+	sim/wave/observer.h sim/wave/registers.h sim/wave/step.h sim/wave/wave.h sim/report/fault.c \
+	sim/report/fault.h sim/report/finding.c sim/report/finding.h sim/report/hang.c \
+	sim/report/hang.h sim/report/site.c sim/report/site.h sim/report/symbols.c \
+	sim/report/symbols.h sim/isa/access.c sim/isa/access.h sim/isa/access_lane.c \
+	sim/isa/access_lane.h sim/isa/access_resolve.c sim/isa/access_translate.c sim/isa/atomic.c \
+	sim/isa/code.c sim/isa/code.h sim/isa/cross_lane.c sim/isa/dpp.c sim/isa/emit.c \
+	sim/isa/emit.h sim/isa/exec_mask.c sim/isa/flow.c sim/isa/grid_barrier.c \
+	sim/isa/hardware_registers.c sim/isa/indexed.c sim/isa/lane_map.c sim/isa/lane_map.h \
+	sim/isa/messages.c sim/isa/modifiers.c sim/isa/number.h sim/isa/ordering.c \
+	sim/isa/ordering.h sim/isa/scalar.c sim/isa/swap.c sim/isa/translate.c sim/isa/translate.h \
 	sim/isa/vector.c sim/isa/vector.h sim/isa/vector_compare.c sim/isa/vector_convert.c \
-	sim/isa/vector_float.c sim/isa/vector_integer.c sim/isa/vector_special.c sim/isa/wave.h \
-	sim/queues/aql.c sim/queues/dispatch.c sim/queues/dispatch.h sim/queues/group.c \
-	sim/queues/group.h sim/queues/queue.c sim/queues/queue.h sim/queues/scheduler.c \
-	sim/queues/sdma.c sim/queues/signal.c sim/queues/signal.h sim/queues/thread.c \
-	sim/queues/thread.h
+	sim/isa/vector_float.c sim/isa/vector_integer.c sim/isa/vector_special.c sim/queues/aql.c \
+	sim/queues/dispatch.c sim/queues/dispatch.h sim/queues/group.c sim/queues/group.h \
+	sim/queues/queue.c sim/queues/queue.h sim/queues/scheduler.c sim/queues/sdma.c \
+	sim/queues/signal.c sim/queues/signal.h sim/include/drm/drm.h
 sim_libcore_a_CPPFLAGS = $(hip_sim_CPPFLAGS)
 sim_libcore_a_CFLAGS = $(sim_cflags)
 
@@ -60,7 +71,9 @@ sim_hip_sim_preload_so_CPPFLAGS = $(hip_sim_CPPFLAGS)
 sim_hip_sim_preload_so_CFLAGS = $(sim_cflags)
 sim_hip_sim_preload_so_LINK = $(sim_link_shared)
 
-sim_hip_sim_core_so_SOURCES = sim/driver/ioctl.c
+sim_hip_sim_core_so_SOURCES = \
+	$(sim_checkers) sim/driver/entry.h sim/driver/ioctl.c sim/driver/topology.c \
+	sim/driver/topology.h
 sim_hip_sim_core_so_CPPFLAGS = $(hip_sim_CPPFLAGS)
 sim_hip_sim_core_so_CFLAGS = $(sim_cflags)
 sim_hip_sim_core_so_LDADD = $(sim_core_libs)

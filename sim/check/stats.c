@@ -1,17 +1,31 @@
-#include "check/stats.h"
-
+/* --stats: what each kernel would cost on a GPU. */
 #include <pthread.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <unistd.h>
 
-#include "check/report.h"
-#include "check/symbols.h"
-#include "isa/code.h"
+#include "common/message.h"
+#include "report/symbols.h"
+#include "wave/observer.h"
 
 enum {
     BANKS = 32,
     BYTES_PER_PASS = 4 * BANKS,
+};
+
+enum figure {
+    INSTRUCTIONS,
+    CACHE_LINES,
+    LINE_BYTES_USED,
+    SHARED_ACCESSES,
+    BANK_CONFLICTS,
+    FIGURES,
+};
+
+/* One worker's counts for one kernel. They can be read at any time, also if a report cuts the
+ * kernel short. */
+struct counters {
+    _Alignas(64) _Atomic uint64_t figures[FIGURES];
+    const struct worker *worker;
+    struct counters *next;
 };
 
 struct kernel_stats {
@@ -19,7 +33,12 @@ struct kernel_stats {
     char *name;
     const struct gpu *gpu;
     uint64_t launches;
-    struct counters totals;
+    struct counters *counters;
+};
+
+struct group_state {
+    struct counters *counters;
+    uint64_t entry, code_serial; /* of the kernel that they belong to */
 };
 
 static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
@@ -40,8 +59,7 @@ static struct kernel_stats *find_by_name(const struct gpu *gpu, char *name)
     return *link;
 }
 
-/* Finding a name means reading a code object, so recent ones are remembered. Their addresses hold
- * only until code is loaded again. */
+/* Finding a name means reading a code object, so recent ones are remembered. */
 static struct kernel_stats *find_kernel(const struct kernel *kernel)
 {
     static struct recent {
@@ -49,68 +67,90 @@ static struct kernel_stats *find_kernel(const struct kernel *kernel)
         struct kernel_stats *stats;
     } recents[251];
     struct recent *recent = &recents[kernel->entry % LENGTH(recents)];
-    if (recent->entry != kernel->entry || recent->code_serial != code_serial(kernel->code)) {
+    if (recent->entry != kernel->entry || recent->code_serial != kernel->code_serial) {
         char *name = function_name(kernel->entry);
-        *recent = (struct recent){kernel->entry, code_serial(kernel->code),
+        *recent = (struct recent){kernel->entry, kernel->code_serial,
                                   find_by_name(kernel->gpu, name ? name : must(strdup("")))};
     }
     return recent->stats;
 }
 
-struct kernel_stats *stats_launch(const struct kernel *kernel)
+static void count_launch(const void *queue, const struct kernel *kernel)
 {
+    (void)queue;
     pthread_mutex_lock(&lock);
     process = getpid();
-    struct kernel_stats *stats = find_kernel(kernel);
-    stats->launches++;
+    find_kernel(kernel)->launches++;
     pthread_mutex_unlock(&lock);
-    return stats;
 }
 
-void stats_collect(struct kernel_stats *stats, struct counters *counters)
+static void choose_counters(void *state, const struct group *group)
 {
+    struct group_state *known = state;
+    const struct kernel *kernel = group->kernel;
+    if (known->counters && known->entry == kernel->entry &&
+        known->code_serial == kernel->code_serial)
+        return;
+
     pthread_mutex_lock(&lock);
-    stats->totals.instructions += counters->instructions;
-    stats->totals.cache_lines += counters->cache_lines;
-    stats->totals.line_bytes_used += counters->line_bytes_used;
-    stats->totals.shared_accesses += counters->shared_accesses;
-    stats->totals.bank_conflicts += counters->bank_conflicts;
+    struct counters **link = &find_kernel(kernel)->counters;
+    while (*link && (*link)->worker != group->worker)
+        link = &(*link)->next;
+    if (!*link) {
+        *link = must(aligned_alloc(_Alignof(struct counters), sizeof **link));
+        **link = (struct counters){.worker = group->worker};
+    }
+    *known = (struct group_state){*link, kernel->entry, kernel->code_serial};
     pthread_mutex_unlock(&lock);
-    *counters = (struct counters){0};
 }
 
-static void print_kernel(const struct kernel_stats *stats)
+/* Only one thread writes, so the sum need not be atomic as a whole. */
+static void add(struct group_state *state, enum figure figure, uint64_t amount)
 {
-    const struct counters *totals = &stats->totals;
-    fprintf(stderr, "hip-sim: kernel %s on GPU %u (%s)\n", stats->name, stats->gpu->index,
-            stats->gpu->target.name);
-    fprintf(stderr, "    launches: %ju\n    wave instructions: %ju\n", (uintmax_t)stats->launches,
-            (uintmax_t)totals->instructions);
-    if (totals->cache_lines)
-        fprintf(stderr, "    bytes used per cache line: %.1f of %u, in %ju lines\n",
-                (double)totals->line_bytes_used / (double)totals->cache_lines,
-                cache_line_bytes(stats->gpu), (uintmax_t)totals->cache_lines);
-    if (totals->shared_accesses)
-        fprintf(stderr, "    bank conflicts: %ju, in %ju accesses to shared memory\n",
-                (uintmax_t)totals->bank_conflicts, (uintmax_t)totals->shared_accesses);
+    _Atomic uint64_t *total = &state->counters->figures[figure];
+    atomic_store_explicit(total, atomic_load_explicit(total, memory_order_relaxed) + amount,
+                          memory_order_relaxed);
 }
 
-/* The runtime's own copy and fill kernels are left out. */
-__attribute__((destructor)) void stats_print(void)
+static void print_kernel(FILE *out, const struct kernel_stats *stats)
+{
+    uintmax_t totals[FIGURES] = {0};
+    for (const struct counters *each = stats->counters; each; each = each->next)
+        for (enum figure figure = 0; figure < FIGURES; figure++)
+            totals[figure] += each->figures[figure];
+
+    fprintf(out, "hip-sim: kernel %s on GPU %u (%s)\n", stats->name, stats->gpu->index,
+            stats->gpu->target.name);
+    fprintf(out, "    launches: %ju\n    wave instructions: %ju\n", (uintmax_t)stats->launches,
+            totals[INSTRUCTIONS]);
+    if (totals[CACHE_LINES])
+        fprintf(out, "    bytes used per cache line: %.1f of %u, in %ju lines\n",
+                (double)totals[LINE_BYTES_USED] / (double)totals[CACHE_LINES],
+                stats->gpu->target.generation->cache_line_bytes, totals[CACHE_LINES]);
+    if (totals[SHARED_ACCESSES])
+        fprintf(out, "    bank conflicts: %ju, in %ju accesses to shared memory\n",
+                totals[BANK_CONFLICTS], totals[SHARED_ACCESSES]);
+}
+
+/* A forked child has a copy of the figures, and leaves them to its parent. */
+static void print_all(void)
 {
     if (process != getpid())
         return;
+    struct message message;
+    FILE *out = message_start(&message);
     pthread_mutex_lock(&lock);
     for (const struct kernel_stats *stats = kernels; stats; stats = stats->next)
-        if (*stats->name && !after_prefix(stats->name, "__amd_rocclr_"))
-            print_kernel(stats);
+        if (is_program_kernel(stats->name))
+            print_kernel(out, stats);
     pthread_mutex_unlock(&lock);
+    message_announce(&message, REMARK);
 }
 
-STEP(stats_count_instruction)
+static void count_instruction(void *state, struct wave *wave, const struct effects *effects)
 {
-    wave->worker->counters.instructions++;
-    return proceed(wave, step);
+    (void)wave, (void)effects;
+    add(state, INSTRUCTIONS, 1);
 }
 
 static void sort(uint64_t *values, unsigned count)
@@ -125,73 +165,64 @@ static void sort(uint64_t *values, unsigned count)
 }
 
 /* Each instruction counts the distinct lines and bytes that it touches, as if no cache helped. */
-static void count_lines(struct wave *wave, uint64_t *addresses, unsigned count, unsigned bytes)
+static void count_lines(void *state, const struct access *access, unsigned line)
 {
-    struct counters *counters = &wave->worker->counters;
-    unsigned line = cache_line_bytes(wave->worker->gpu);
-    uint64_t counted = 0;
+    uint64_t addresses[MAX_LANES], counted = 0;
+    unsigned count = 0;
+    FOR_LANES_IN (access->lanes, lane)
+        addresses[count++] = access_address(access, lane);
     sort(addresses, count);
     for (unsigned i = 0; i < count; i++) {
-        uint64_t start = MAX(addresses[i], counted), end = addresses[i] + bytes;
-        counters->line_bytes_used += end - start;
-        counters->cache_lines += howmany(end, line) - MAX(start / line, howmany(counted, line));
+        uint64_t start = MAX(addresses[i], counted), end = addresses[i] + access->bytes;
+        add(state, LINE_BYTES_USED, end - start);
+        add(state, CACHE_LINES, howmany(end, line) - MAX(start / line, howmany(counted, line)));
         counted = end;
     }
 }
 
 /* The banks serve 128 bytes' worth of lanes at once. Lanes that want different words of one bank
  * take turns, and each turn after the first is a conflict. */
-static void count_conflicts(struct wave *wave, const uint32_t *addresses, uint64_t lanes,
-                            unsigned bytes)
+static void count_conflicts(void *state, const struct access *access)
 {
+    unsigned bytes = access->bytes;
     unsigned words_per_lane = howmany(bytes, 4);
     unsigned lanes_per_pass = bytes <= 4 ? BANKS : BYTES_PER_PASS / roundup(bytes, 8);
-    wave->worker->counters.shared_accesses += lanes != 0;
+    add(state, SHARED_ACCESSES, 1);
     for (unsigned first = 0; first < MAX_LANES; first += lanes_per_pass) {
         uint64_t words[BANKS];
         unsigned count = 0, load[BANKS] = {0}, turns = 1;
-        FOR_LANES_IN (bit_field(lanes, first, lanes_per_pass), lane)
+        FOR_LANES_IN (bit_field(access->lanes, first, lanes_per_pass), lane)
             for (unsigned word = 0; word < words_per_lane; word++)
-                words[count++] = addresses[first + lane] / 4 + word;
+                words[count++] = access->low[first + lane] / 4 + word;
         sort(words, count);
         for (unsigned i = 0; i < count; i++) {
             load[words[i] % BANKS] += i == 0 || words[i] != words[i - 1];
             turns = MAX(turns, load[words[i] % BANKS]);
         }
-        wave->worker->counters.bank_conflicts += turns - 1;
+        add(state, BANK_CONFLICTS, turns - 1);
     }
 }
 
-static STEP(measure_by_pointer)
+static void measure_access(void *state, struct wave *wave, const struct access *access)
 {
-    uint64_t global[MAX_LANES], shared_lanes = 0;
-    uint32_t shared[MAX_LANES];
-    unsigned count = 0;
-    FOR_LANES_IN (active_lanes(wave), lane) {
-        uint64_t address = global_address(wave, step, lane);
-        shared[lane] = (uint32_t)address;
-        if (in_aperture(address, SHARED_APERTURE))
-            shared_lanes |= UINT64_C(1) << lane;
-        else if (!in_aperture(address, PRIVATE_APERTURE))
-            global[count++] = address;
-    }
-    count_lines(wave, global, count, step->access.bytes);
-    count_conflicts(wave, shared, shared_lanes, step->access.bytes);
-    return proceed(wave, step);
+    if (access->space == SHARED)
+        count_conflicts(state, access);
+    else if (!access->type->is_scalar)
+        count_lines(state, access, wave->worker->gpu->target.generation->cache_line_bytes);
 }
 
-static STEP(measure_shared)
+static bool is_wanted(void)
 {
-    uint32_t addresses[MAX_LANES];
-    FOR_LANES_IN (active_lanes(wave), lane)
-        addresses[lane] = shared_address(wave, step, lane);
-    count_conflicts(wave, addresses, active_lanes(wave), step->access.bytes);
-    return proceed(wave, step);
+    return settings.stats;
 }
 
-step_function *stats_step_for(enum space space)
-{
-    if (space == GLOBAL || space == FLAT)
-        return measure_by_pointer;
-    return space == SHARED ? measure_shared : NULL;
-}
+OBSERVER = {
+    .is_wanted = is_wanted,
+    .state_bytes = sizeof(struct group_state),
+    .group_start = choose_counters,
+    .instruction = count_instruction,
+    .access = measure_access,
+    .spaces = 1 << GLOBAL | 1 << SHARED,
+    .launch = count_launch,
+    .finish = print_all,
+};

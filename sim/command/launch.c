@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "command/command.h"
-#include "common/environment.h"
+#include "common/settings.h"
 #include "sim/library-path.h"
 
 void set_variable(const char *name, const char *format, ...)

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "command/command.h"
-#include "common/environment.h"
+#include "common/settings.h"
 #include "common/target.h"
 
 enum {

@@ -14,7 +14,7 @@
 
 #include "command/command.h"
 #include "common/clock.h"
-#include "common/environment.h"
+#include "common/settings.h"
 
 /* Time for running kernels to report where they stand before the program is killed. */
 #define GRACE SECOND

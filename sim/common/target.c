@@ -56,6 +56,7 @@ static bool parse_processor(const char *name, struct target *target)
     target->major = bit_field(version, 12, 4) * 10 + bit_field(version, 8, 4);
     target->minor = bit_field(version, 4, 4);
     target->stepping = bit_field(version, 0, 4);
+    target->generation = generation_of(version);
     snprintf(target->name, sizeof target->name, "gfx%x", version);
     /* The thunk keeps six bits of the major version. */
     return target->major >= 6 && target->major < 64;
@@ -114,9 +115,4 @@ bool target_runs(const struct target *target)
             return true;
     /* Debian 12's LLVM knows this one, but its runtime does only by HSA_OVERRIDE_GFX_VERSION. */
     return strcmp(target->name, "gfx1036") == 0;
-}
-
-bool target_is_cdna2_or_later(const struct target *target)
-{
-    return target->major == 9 && (target->minor >= 4 || target->stepping == 0xa);
 }

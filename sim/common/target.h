@@ -4,10 +4,13 @@
 
 #include <stdbool.h>
 
+#include "common/features.h"
+
 struct target {
     char name[12]; /* without features: "gfx90a" */
     unsigned major, minor, stepping;
     bool xnack, sramecc;
+    const struct generation *generation;
 };
 
 /* The names of the targets whose code can run, ending in NULL. */
@@ -20,7 +23,9 @@ int target_parse_list(const char *list, struct target *targets, int capacity);
 
 bool target_runs(const struct target *target);
 
-/* gfx90a and the gfx94x family */
-bool target_is_cdna2_or_later(const struct target *target);
+static inline bool target_has(const struct target *target, enum feature feature)
+{
+    return target->generation->features >> feature & 1;
+}
 
 #endif

@@ -16,6 +16,12 @@ static inline uint32_t bit_field(uint64_t value, unsigned first, unsigned width)
     return (uint32_t)(value >> first & ((UINT64_C(1) << width) - 1));
 }
 
+static inline uint32_t with_field(uint32_t old, unsigned first, unsigned width, uint32_t value)
+{
+    uint32_t mask = bit_field(UINT32_MAX, 0, width) << first;
+    return (old & ~mask) | (value << first & mask);
+}
+
 static inline uint64_t join_words(uint32_t low, uint32_t high)
 {
     return low | (uint64_t)high << 32;
@@ -41,8 +47,8 @@ static inline const char *after_any_prefix(const char *text, const char *prefixe
 static inline bool names_include(const char *names, const char *name)
 {
     size_t length = strlen(name);
-    for (const char *at = names; length && (at = strstr(at, name)); at += length)
-        if ((at == names || at[-1] == ' ') && (at[length] == ' ' || at[length] == '\0'))
+    for (const char *hit = names; length && (hit = strstr(hit, name)); hit += length)
+        if ((hit == names || hit[-1] == ' ') && (hit[length] == ' ' || hit[length] == '\0'))
             return true;
     return false;
 }

@@ -7,7 +7,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "driver/machine.h"
+#include "machine/machine.h"
 
 enum {
     FIRST_RENDER_MINOR = 128,
@@ -29,8 +29,8 @@ struct core {
     uint64_t (*await_signal)(hsa_signal_t signal, hsa_signal_condition_t condition,
                              hsa_signal_value_t value, uint64_t timeout);
     void (*allocated)(void *pointer, size_t size);
-    /* Calls release on the pointer, now or later. */
-    hsa_status_t (*freed)(void *pointer, hsa_status_t (*release)(void *));
+    /* Returns true if the core keeps the allocation. It then calls release on it later. */
+    bool (*keeps_freed)(void *pointer, void (*release)(void *));
 };
 
 #define CORE_ENTRY "hip_sim_core"

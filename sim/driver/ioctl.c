@@ -2,16 +2,17 @@
 #include <errno.h>
 #include <unistd.h>
 
-#include "check/bounds.h"
 #include "common/clock.h"
 #include "common/util.h"
+#include "common/verdict.h"
 #include "driver/entry.h"
-#include "driver/events.h"
-#include "driver/memory.h"
-#include "driver/program.h"
 #include "driver/topology.h"
+#include "machine/events.h"
+#include "machine/memory.h"
+#include "machine/program.h"
 #include "queues/queue.h"
 #include "queues/signal.h"
+#include "wave/observer.h"
 
 #define APERTURE_LAST UINT32_MAX
 
@@ -88,6 +89,13 @@ static int set_mapped(struct kfd_ioctl_map_memory_to_gpu_args *args, bool mapped
     return failure;
 }
 
+static int create_queue(struct kfd_ioctl_create_queue_args *args)
+{
+    if (args->queue_type == KFD_IOC_QUEUE_TYPE_COMPUTE_AQL)
+        return queue_create(&aql_queue, args);
+    return args->queue_type == KFD_IOC_QUEUE_TYPE_SDMA ? queue_create(&sdma_queue, args) : EINVAL;
+}
+
 /* Only the number counts, since the arguments grow from one kernel version to the next. */
 static int serve(unsigned number, void *args)
 {
@@ -124,7 +132,7 @@ static int serve(unsigned number, void *args)
         queues_wake();
         return events_wait(args);
     case _IOC_NR(AMDKFD_IOC_CREATE_QUEUE):
-        return queue_create(args);
+        return create_queue(args);
     case _IOC_NR(AMDKFD_IOC_DESTROY_QUEUE):
         return queue_destroy(((struct kfd_ioctl_destroy_queue_args *)args)->queue_id);
     case _IOC_NR(AMDKFD_IOC_ALLOC_QUEUE_GWS):
@@ -161,6 +169,16 @@ static const struct gpu *gpu_of(int render_minor)
     return index < machine.gpu_count ? &machine.gpus[index] : NULL;
 }
 
+static void note_allocation(void *pointer, size_t size)
+{
+    NOTIFY_OBSERVERS(allocation, pointer, size);
+}
+
+__attribute__((destructor)) static void finish(void)
+{
+    observe_finish();
+}
+
 EXPORT const struct core *hip_sim_core(void)
 {
     static const struct core core = {
@@ -171,9 +189,12 @@ EXPORT const struct core *hip_sim_core(void)
         .allocates_with_pitch = program_allocates_with_pitch,
         .doorbell_rung = queues_wake,
         .await_signal = signal_await_on_host,
-        .allocated = bounds_allocated,
-        .freed = bounds_freed,
+        .allocated = note_allocation,
+        .keeps_freed = observe_free,
     };
+    settings_read();
     machine_configure();
+    observers_install();
+    before_forced_end = observe_finish;
     return &core;
 }

@@ -9,10 +9,10 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "check/report.h"
+#include "common/fatal.h"
 #include "common/util.h"
 #include "driver/entry.h"
-#include "driver/machine.h"
+#include "machine/machine.h"
 
 /* From the kernel's kfd_sysfs.h and kfd_crat.h. */
 enum {
@@ -113,7 +113,7 @@ static void add_cache(const struct gpu *gpu, unsigned level, unsigned kibibytes)
     put(file, "processor_id_low", first_simd_id(gpu));
     put(file, "level", level);
     put(file, "size", kibibytes);
-    put(file, "cache_line_size", cache_line_bytes(gpu));
+    put(file, "cache_line_size", gpu->target.generation->cache_line_bytes);
     put(file, "type", CACHE_GPU_DATA);
     fclose(file);
 }
@@ -138,15 +138,14 @@ static void add_cpu(void)
 
 static void put_compute_units(FILE *file, const struct target *target)
 {
-    bool rdna = target->major >= 10;
-    unsigned simds_per_unit = rdna ? 2 : 4;
+    unsigned simds_per_unit = target->generation->simds_per_unit;
     put(file, "simd_count", COMPUTE_UNITS * simds_per_unit);
     put(file, "simd_per_cu", simds_per_unit);
     put(file, "array_count", 1);
     put(file, "simd_arrays_per_engine", 1);
     put(file, "cu_per_simd_array", COMPUTE_UNITS);
-    put(file, "wave_front_size", rdna ? 32 : 64);
-    put(file, "max_waves_per_simd", rdna ? 16 : 8);
+    put(file, "wave_front_size", target_has(target, WAVE32) ? 32 : 64);
+    put(file, "max_waves_per_simd", target->generation->waves_per_simd);
     put(file, "max_slots_scratch_cu", 32);
     put(file, "lds_size_in_kb", MAX_SHARED_BYTES / 1024);
     put(file, "max_engine_clk_fcompute", 1000);
@@ -177,7 +176,8 @@ static void add_gpu_properties(const struct gpu *gpu)
     put(file, "sdma_fw_version", 1000);
     put(file, "capability",
         CAPABILITY_WATCH_POINTS | (target->sramecc ? CAPABILITY_SRAM_ECC : 0) |
-            (target->major >= 9 ? CAPABILITY_DOORBELL_64_BIT : CAPABILITY_DOORBELL_32_BIT));
+            (target_has(target, WIDE_DOORBELLS) ? CAPABILITY_DOORBELL_64_BIT
+                                                : CAPABILITY_DOORBELL_32_BIT));
     fclose(file);
 }
 

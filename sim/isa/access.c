@@ -1,8 +1,7 @@
 /* The fast ways through memory. Lanes that fit none of them go to access_lane.c. */
 #include "isa/access_lane.h"
 
-#include "check/bounds.h"
-#include "check/report.h"
+#include "report/fault.h"
 
 enum {
     /* A wave that polls memory uses up its turn this much sooner. */
@@ -17,7 +16,8 @@ struct span {
     uint8_t *host;
 };
 
-/* Not to share these loads with a vector loop: GCC would pass them through the stack, and stall. */
+/* Volatile, or GCC reuses the vector loads of a nearby loop by way of the stack, which is slower.
+ */
 INLINE u64 offset_in(struct span span, bool is_global, size_t lane)
 {
     const volatile u32 *low = span.low, *high = span.high;
@@ -96,20 +96,21 @@ INLINE u64 move_lanes(u32 *rows, struct span span, bool is_global, u64 lanes, un
 INLINE u64 move_global(struct wave *wave, const struct step *step, u64 lanes, unsigned bytes,
                        bool loads)
 {
-    const struct window *window = window_of(wave, step);
-    u64 base = scalar_pair(at(wave, step->src[3])) + step->value;
-    struct span span = {at(wave, step->src[0]), at(wave, step->src[1]), base - window->start,
-                        loads || window->writable ? window->size : 0, window->host};
-    return move_lanes(at(wave, loads ? step->dst : step->src[2]), span, true, lanes, bytes, loads,
-                      step->access.is_signed);
+    const struct mapping *mapping = mapping_of(wave, step);
+    u64 base = global_base(wave, step);
+    struct span span = {words_at(wave, step->src[LANE_ADDRESS]),
+                        words_at(wave, step->src[LANE_ADDRESS_HIGH]), base - mapping->start,
+                        loads || mapping->writable ? mapping->size : 0, mapping->host};
+    return move_lanes(words_at(wave, loads ? step->dst : step->src[DATA]), span, true, lanes, bytes,
+                      loads, step->access.is_signed);
 }
 
 /* Private memory is laid out like registers, so lanes that agree on an address move whole rows. */
 INLINE bool move_private_rows(struct wave *wave, const struct step *step, u64 lanes, u32 base,
                               const u32 *high)
 {
-    const struct access *access = &step->access;
-    const u32 *low = at(wave, step->src[0]);
+    const struct access_type *access = &step->access;
+    const u32 *low = words_at(wave, step->src[LANE_ADDRESS]);
     size_t leader = (size_t)__builtin_ctzll(lanes);
     u32 address = base + low[leader];
     if ((address | access->bytes) % 4 != 0 || access->direction == ATOMIC ||
@@ -118,8 +119,8 @@ INLINE bool move_private_rows(struct wave *wave, const struct step *step, u64 la
         return false;
 
     u32 *memory = wave->private_memory[address / 4];
-    u32 *to = access->direction == LOAD ? at(wave, step->dst) : memory;
-    const u32 *from = access->direction == LOAD ? memory : at(wave, step->src[2]);
+    u32 *to = access->direction == LOAD ? words_at(wave, step->dst) : memory;
+    const u32 *from = access->direction == LOAD ? memory : words_at(wave, step->src[DATA]);
     for (unsigned word = 0; word < access->bytes / 4U; word++, to += MAX_LANES, from += MAX_LANES) {
         for (size_t first = 0; first < wave->lanes; first += HALF_WAVE) {
             u32 active = (u32)(lanes >> first);
@@ -134,7 +135,7 @@ INLINE bool move_private_rows(struct wave *wave, const struct step *step, u64 la
 
 VECTORISED static void move_private(struct wave *wave, const struct step *step, u32 base)
 {
-    const u32 *offsets = at(wave, step->src[0]);
+    const u32 *offsets = words_at(wave, step->src[LANE_ADDRESS]);
     u64 lanes = active_lanes(wave);
     if (lanes && !move_private_rows(wave, step, lanes, base, offsets))
         FOR_LANES_IN (lanes, lane)
@@ -145,15 +146,17 @@ VECTORISED static void move_private(struct wave *wave, const struct step *step, 
 VECTORISED static u64 serve_first(struct wave *wave, const struct step *step, u64 lanes)
 {
     size_t lane = (size_t)__builtin_ctzll(lanes);
-    const u32 *low = at(wave, step->src[0]), *high = at(wave, step->src[1]);
+    const u32 *low = words_at(wave, step->src[LANE_ADDRESS]),
+              *high = words_at(wave, step->src[LANE_ADDRESS_HIGH]);
     u64 address = global_address(wave, step, lane);
     bool is_flat = step->access.is_flat;
 
     if (is_flat && in_aperture(address, PRIVATE_APERTURE) &&
         move_private_rows(wave, step, lanes, (u32)address - low[lane], high))
         return 0;
-    void *host =
-        step->access.direction == ATOMIC ? reach(wave, step, address, step->access.bytes) : NULL;
+    void *host = step->access.direction == ATOMIC
+                     ? find_host_pointer(wave, step, address, step->access.bytes)
+                     : NULL;
     if (host) {
         u64 alike = lanes & lanes_like(wave, low, high, lane);
         update_lanes(wave, step, alike, host);
@@ -168,13 +171,13 @@ INLINE void note_polling(struct wave *wave, const struct step *step)
     if (step->access.polls) {
         wave->polls = true;
         wave->turn_left -= POLL_COST;
-        /* A hostcall ends by handing its packet back. */
+        /* A call to the host, as by printf, ends with an atomic that hands its packet back. */
         wave->awaits_host = wave->awaits_host && step->access.direction != ATOMIC;
     }
 }
 
-/* A lane that takes the slow way leaves its window for the lanes after it. The fences cost nothing
- * on x86, and give other hosts its ordering of loads and stores. */
+/* The fast way knows one mapping. A lane outside it takes the slow way, which looks up that lane's
+ * mapping, and the rest try again. The fences order loads and stores on other hosts as x86 does. */
 INLINE const struct step *access_global(struct wave *wave, const struct step *step, unsigned bytes,
                                         bool loads)
 {
@@ -207,9 +210,9 @@ static const struct step *finish_shared(struct wave *wave, const struct step *st
 INLINE const struct step *access_shared(struct wave *wave, const struct step *step, unsigned bytes,
                                         bool loads)
 {
-    struct span span = {at(wave, step->src[0]), NULL, step->value,
+    struct span span = {words_at(wave, step->src[LANE_ADDRESS]), NULL, step->given.offset,
                         wave->group->kernel->shared_bytes, wave->group->shared};
-    u64 left = move_lanes(at(wave, loads ? step->dst : step->src[2]), span, false,
+    u64 left = move_lanes(words_at(wave, loads ? step->dst : step->src[DATA]), span, false,
                           active_lanes(wave), bytes, loads, step->access.is_signed);
     return left ? finish_shared(wave, step, left) : proceed(wave, step);
 }
@@ -239,20 +242,16 @@ SIZED(16, VECTORISED)
 
 static STEP(private_step)
 {
-    move_private(wave, step, *at(wave, step->src[3]) + (u32)step->value);
+    move_private(wave, step, private_base(wave, step));
     return proceed(wave, step);
 }
 
 static STEP(buffer_step)
 {
-    u64 descriptor = scalar_pair(at(wave, step->src[1]));
-    if (descriptor == PRIVATE_BUFFER_DESCRIPTOR && !step->access.has_index) {
-        /* The scalar offset counts the bytes of all lanes. */
-        u32 frame = *at(wave, step->src[3]) >> __builtin_ctz(wave->lanes);
-        move_private(wave, step, frame + (u32)step->value);
-    } else if (descriptor & PRIVATE_BUFFER_DESCRIPTOR) {
-        stop(CANNOT_SIMULATE, &(struct site){wave, step->pc, NO_LANE},
-             "swizzled buffers are not simulated");
+    if (is_private_buffer(wave, step)) {
+        move_private(wave, step, private_base(wave, step));
+    } else if (scalar_pair(words_at(wave, step->src[DESCRIPTOR])) & PRIVATE_BUFFER_DESCRIPTOR) {
+        stop(CANNOT_SIMULATE, SITE(wave, step->pc, NO_LANE), "swizzled buffers are not simulated");
     } else {
         FOR_LANES_IN (active_lanes(wave), lane)
             buffer_lane(wave, step, lane);
@@ -261,19 +260,13 @@ static STEP(buffer_step)
     return proceed(wave, step);
 }
 
-INLINE u64 scalar_address(struct wave *wave, const struct step *step, u64 alignment)
+static const uint8_t *scalar_host_pointer(struct wave *wave, const struct step *step, u64 address,
+                                          u64 size)
 {
-    u64 base = scalar_pair(at(wave, step->src[3])) + step->value;
-    return (base + *at(wave, step->src[0])) & -alignment;
-}
-
-static const uint8_t *reach_scalar(struct wave *wave, const struct step *step, u64 address,
-                                   u64 size)
-{
-    const uint8_t *host = reach(wave, step, address, size);
+    const uint8_t *host = find_host_pointer(wave, step, address, size);
     if (!host)
-        bounds_report(wave->worker->gpu, &(struct site){wave, step->pc, NO_LANE}, "read", address,
-                      step->access.bytes);
+        stop_at_memory_fault(wave->worker->gpu, SITE(wave, step->pc, NO_LANE), "read", address,
+                             step->access.bytes);
     return host;
 }
 
@@ -281,8 +274,8 @@ static const uint8_t *reach_scalar(struct wave *wave, const struct step *step, u
 __attribute__((noinline)) static const struct step *
 load_scalar_slowly(struct wave *wave, const struct step *step, u64 address)
 {
-    const uint8_t *host = reach_scalar(wave, step, address, step->access.bytes - 3U);
-    memcpy(at(wave, step->dst), host, step->access.bytes);
+    const uint8_t *host = scalar_host_pointer(wave, step, address, step->access.bytes - 3U);
+    memcpy(words_at(wave, step->dst), host, step->access.bytes);
     return proceed(wave, step);
 }
 
@@ -290,10 +283,10 @@ load_scalar_slowly(struct wave *wave, const struct step *step, u64 address)
     static STEP(scalar_load_##bytes)                                                               \
     {                                                                                              \
         u64 address = scalar_address(wave, step, 4);                                               \
-        const uint8_t *host = window_reach(window_of(wave, step), address, bytes, false);          \
+        const uint8_t *host = mapping_host_pointer(mapping_of(wave, step), address, bytes, false); \
         if (!host)                                                                                 \
             return load_scalar_slowly(wave, step, address);                                        \
-        memcpy(at(wave, step->dst), host, bytes);                                                  \
+        memcpy(words_at(wave, step->dst), host, bytes);                                            \
         return proceed(wave, step);                                                                \
     }
 
@@ -308,12 +301,12 @@ static STEP(scalar_load_narrow)
 {
     unsigned bytes = step->access.bytes;
     u64 address = scalar_address(wave, step, bytes);
-    load_lane(at(wave, step->dst), reach_scalar(wave, step, address, bytes), bytes,
+    load_lane(words_at(wave, step->dst), scalar_host_pointer(wave, step, address, bytes), bytes,
               step->access.is_signed);
     return proceed(wave, step);
 }
 
-step_function *access_step(enum space space, const struct access *access)
+step_function *access_step(const struct access_type *access)
 {
     static step_function *const global[][17] = {BY_SIZE(global_load), BY_SIZE(global_store)};
     static step_function *const shared[][17] = {BY_SIZE(shared_load), BY_SIZE(shared_store)};
@@ -323,13 +316,13 @@ step_function *access_step(enum space space, const struct access *access)
         [32] = scalar_load_32,    [64] = scalar_load_64,
     };
     unsigned direction = access->direction, bytes = access->bytes;
-    if (space == SCALAR)
+    if (access->addressing == VIA_SCALAR)
         return scalar[bytes];
     if (bytes >= LENGTH(global[0]))
         return NULL;
-    if (space == PRIVATE || space == BUFFER)
-        return space == PRIVATE ? private_step : buffer_step;
+    if (access->addressing == VIA_SCRATCH || access->addressing == VIA_BUFFER)
+        return access->addressing == VIA_SCRATCH ? private_step : buffer_step;
     if (direction == ATOMIC)
-        return space == SHARED ? shared_atomic : global_atomic;
-    return (space == SHARED ? shared : global)[direction][bytes];
+        return access->addressing == VIA_SHARED ? shared_atomic : global_atomic;
+    return (access->addressing == VIA_SHARED ? shared : global)[direction][bytes];
 }

@@ -1,30 +1,38 @@
-/* The steps that touch memory. No other code does on a kernel's behalf.
- *
- * Their operands: dst takes what is loaded, and src[2] holds what is stored. An atomic's second
- * operand is mask_dst. The value is a constant offset, added to
- *   global, flat: the rows src[0] (low word) and src[1] (high word), plus the scalar pair src[3]
- *   shared:       the row src[0]
- *   private:      the row src[0], plus the scalar src[3]
- *   buffer:       the rows at src[0] (index, offset), the descriptor src[1], and the scalar src[3]
- *   scalar:       the scalar pair src[3], plus the scalar src[0]
- */
+/* The steps that touch memory. No other code does on a kernel's behalf. */
 #ifndef SIM_ACCESS_H
 #define SIM_ACCESS_H
 
-#include "isa/step.h"
+#include "wave/step.h"
 
-enum space {
-    GLOBAL,
-    FLAT,
-    SHARED,
-    PRIVATE,
-    BUFFER,
-    SCALAR,
-    SPACES,
+/* How an instruction forms its addresses. Each adds the offset that the step is given. */
+enum addressing {
+    VIA_GLOBAL,  /* the rows LANE_ADDRESS and LANE_ADDRESS_HIGH, plus the scalar pair BASE */
+    VIA_FLAT,    /* the same, but the result may mean shared or private memory */
+    VIA_SHARED,  /* the row LANE_ADDRESS */
+    VIA_SCRATCH, /* the row LANE_ADDRESS, plus the scalar BASE */
+    VIA_BUFFER,  /* an index and an offset from LANE_ADDRESS on, DESCRIPTOR, and the scalar BASE */
+    VIA_SCALAR,  /* the scalar pair BASE, plus the scalar SCALAR_OFFSET */
+    ADDRESSINGS,
 };
 
-/* NULL if the space has no access of that size. */
-step_function *access_step(enum space space, const struct access *access);
+/* The sources of such a step. Its dst takes what is loaded. */
+enum {
+    LANE_ADDRESS = 0,
+    SCALAR_OFFSET = 0,
+    LANE_ADDRESS_HIGH = 1,
+    DESCRIPTOR = 1,
+    DATA = 2,
+    BASE = 3,
+};
+
+/* A buffer at address 0 with swizzling on, which is how buffer instructions mean private memory. */
+#define PRIVATE_BUFFER_DESCRIPTOR (UINT64_C(1) << 63)
+
+/* NULL if there is no such access of that size. */
+step_function *access_step(const struct access_type *access);
+
+/* The step that shows the access to the observers, or NULL if none of them would want it. */
+step_function *showing_step(const struct access_type *access);
 
 struct atomic {
     const char *names;
@@ -35,38 +43,49 @@ struct atomic {
 
 /* Takes the name without its prefix or "_rtn": "add_u32", "umax_x2". */
 const struct atomic *find_atomic(const char *name);
-bool atomic_uses_old_value(const struct atomic *atomic);
-bool atomic_compares(const struct atomic *atomic);
+enum atomic_kind kind_of_atomic(const struct atomic *atomic);
+
+INLINE uint64_t global_base(struct wave *wave, const struct step *step)
+{
+    return scalar_pair(words_at(wave, step->src[BASE])) + step->given.offset;
+}
 
 INLINE uint64_t global_address(struct wave *wave, const struct step *step, uint64_t lane)
 {
-    return join_words(at(wave, step->src[0])[lane], at(wave, step->src[1])[lane]) +
-           scalar_pair(at(wave, step->src[3])) + step->value;
+    return join_words(words_at(wave, step->src[LANE_ADDRESS])[lane],
+                      words_at(wave, step->src[LANE_ADDRESS_HIGH])[lane]) +
+           global_base(wave, step);
 }
 
 INLINE uint32_t shared_address(struct wave *wave, const struct step *step, uint64_t lane)
 {
-    return at(wave, step->src[0])[lane] + (uint32_t)step->value;
+    return words_at(wave, step->src[LANE_ADDRESS])[lane] + (uint32_t)step->given.offset;
 }
 
-/* Lanes are tried in runs of this many, which suits the rows of square blocks too. */
-#define RUN 16U
-#define WHOLE_RUN UINT64_C(0xffff)
-
-INLINE bool has_whole_run(uint64_t lanes, size_t first)
+INLINE bool is_private_buffer(struct wave *wave, const struct step *step)
 {
-    return (lanes >> first & WHOLE_RUN) == WHOLE_RUN;
+    return scalar_pair(words_at(wave, step->src[DESCRIPTOR])) == PRIVATE_BUFFER_DESCRIPTOR &&
+           !step->access.has_index;
 }
 
-INLINE bool is_evenly_spaced(const uint32_t *low, const uint32_t *high, bool has_high,
-                             uint32_t stride)
+/* What a scratch instruction, or one on the private buffer, adds to LANE_ADDRESS. */
+INLINE uint32_t private_base(struct wave *wave, const struct step *step)
 {
-    uint32_t differences = 0;
-#pragma GCC unroll 1
-    for (size_t i = 0; i < RUN; i++)
-        differences |=
-            (low[i] ^ (low[0] + stride * (uint32_t)i)) | (has_high ? high[i] ^ high[0] : 0);
-    return differences == 0 && low[RUN - 1] >= low[0];
+    uint32_t base = *words_at(wave, step->src[BASE]);
+    /* A buffer's scalar offset counts the bytes of all lanes. */
+    if (step->access.addressing == VIA_BUFFER)
+        base >>= __builtin_ctz(wave->lanes);
+    return base + (uint32_t)step->given.offset;
+}
+
+/* False if the lane is out of the buffer's range. */
+bool buffer_address(struct wave *wave, const struct step *step, uint64_t lane, uint64_t *address);
+
+/* The hardware drops the low bits. */
+INLINE uint64_t scalar_address(struct wave *wave, const struct step *step, uint64_t bytes)
+{
+    uint64_t base = scalar_pair(words_at(wave, step->src[BASE])) + step->given.offset;
+    return (base + *words_at(wave, step->src[SCALAR_OFFSET])) & -MIN(bytes, 4);
 }
 
 /* The lanes whose address is the same as the leader's. */
@@ -87,12 +106,6 @@ INLINE uint64_t lanes_like(const struct wave *wave, const uint32_t *low, const u
 INLINE bool in_aperture(uint64_t address, uint64_t aperture)
 {
     return address >> 32 == aperture >> 32;
-}
-
-static inline const char *access_verb(const struct step *step)
-{
-    static const char *const verbs[] = {[LOAD] = "read", [STORE] = "write", [ATOMIC] = "atomic"};
-    return verbs[step->access.direction];
 }
 
 #endif

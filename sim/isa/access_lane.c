@@ -1,8 +1,6 @@
 #include "isa/access_lane.h"
 
-#include "check/bounds.h"
-#include "check/report.h"
-#include "check/shared.h"
+#include "report/fault.h"
 
 enum {
     WIDEST_ACCESS = 16,
@@ -11,7 +9,7 @@ enum {
 static void check_alignment(struct wave *wave, const struct step *step, u64 lane, const void *host)
 {
     if ((uintptr_t)host & (step->access.bytes - 1U))
-        stop(GPU_FAULT, &(struct site){wave, step->pc, (int)lane},
+        stop(GPU_FAULT, SITE(wave, step->pc, (int)lane),
              "atomic on an address that is not a multiple of %u", step->access.bytes);
 }
 
@@ -24,7 +22,7 @@ INLINE u64 lane_value(const u32 *rows, bool wide)
 static u64 combine_lanes(struct wave *wave, const struct step *step, u64 lanes, u64 value,
                          u64 *seen)
 {
-    const u32 *data = at(wave, step->src[2]), *second = at(wave, step->mask_dst);
+    const u32 *data = words_at(wave, step->src[DATA]), *second = words_at(wave, step->second_data);
     u64 (*combine)(u64, u64, u64) = step->access.atomic->combine;
     bool wide = step->access.bytes == 8;
     FOR_LANES_IN (lanes, lane) {
@@ -37,7 +35,7 @@ static u64 combine_lanes(struct wave *wave, const struct step *step, u64 lanes, 
 
 static void return_seen(struct wave *wave, const struct step *step, u64 lanes, const u64 *seen)
 {
-    u32 *rows = at(wave, step->dst);
+    u32 *rows = words_at(wave, step->dst);
     FOR_LANES_IN (lanes, lane) {
         rows[lane] = (u32)seen[lane];
         if (step->access.bytes == 8)
@@ -77,11 +75,11 @@ static void update_own(struct wave *wave, const struct step *step, u64 lane, voi
 
 static void move_lane(struct wave *wave, const struct step *step, u64 lane, uint8_t *host)
 {
-    const struct access *access = &step->access;
+    const struct access_type *access = &step->access;
     if (access->direction == LOAD)
-        load_lane(at(wave, step->dst) + lane, host, access->bytes, access->is_signed);
+        load_lane(words_at(wave, step->dst) + lane, host, access->bytes, access->is_signed);
     else if (access->direction == STORE)
-        store_lane(at(wave, step->src[2]) + lane, host, access->bytes);
+        store_lane(words_at(wave, step->src[DATA]) + lane, host, access->bytes);
     else
         update_own(wave, step, lane, host);
 }
@@ -93,31 +91,32 @@ static void miss_lane(struct wave *wave, const struct step *step, u64 lane)
     move_lane(wave, step, lane, (uint8_t *)nothing);
 }
 
-static bool find_window(const struct worker *worker, u64 address, struct window *window)
+static bool find_mapping(const struct worker *worker, u64 address, struct mapping *mapping)
 {
-    for (size_t i = 0; i < LENGTH(worker->windows); i++) {
-        if (window_reach(&worker->windows[i], address, 1, false)) {
-            *window = worker->windows[i];
+    for (size_t i = 0; i < LENGTH(worker->mappings); i++) {
+        if (mapping_host_pointer(&worker->mappings[i], address, 1, false)) {
+            *mapping = worker->mappings[i];
             return true;
         }
     }
-    return memory_window(worker->gpu, address, window);
+    return memory_find_mapping(worker->gpu, address, mapping);
 }
 
-uint8_t *reach(struct wave *wave, const struct step *step, u64 address, u64 size)
+uint8_t *find_host_pointer(struct wave *wave, const struct step *step, u64 address, u64 size)
 {
-    struct window *window = window_of(wave, step);
-    if (!window_reach(window, address, 1, false) && !find_window(wave->worker, address, window))
+    struct mapping *mapping = mapping_of(wave, step);
+    if (!mapping_host_pointer(mapping, address, 1, false) &&
+        !find_mapping(wave->worker, address, mapping))
         return NULL;
-    return window_reach(window, address, size, step->access.direction != LOAD);
+    return mapping_host_pointer(mapping, address, size, step->access.direction != LOAD);
 }
 
 void global_lane(struct wave *wave, const struct step *step, u64 lane, u64 address)
 {
-    uint8_t *host = reach(wave, step, address, step->access.bytes);
+    uint8_t *host = find_host_pointer(wave, step, address, step->access.bytes);
     if (!host)
-        bounds_report(wave->worker->gpu, &(struct site){wave, step->pc, (int)lane},
-                      access_verb(step), address, step->access.bytes);
+        stop_at_memory_fault(wave->worker->gpu, SITE(wave, step->pc, (int)lane),
+                             access_verb(&step->access), address, step->access.bytes);
     if (step->access.direction == ATOMIC)
         update_lanes(wave, step, UINT64_C(1) << lane, host);
     else
@@ -141,8 +140,8 @@ void private_lane(struct wave *wave, const struct step *step, u64 lane, u64 addr
 {
     unsigned bytes = step->access.bytes;
     if (address + bytes > wave->group->kernel->private_bytes)
-        bounds_report_private(&(struct site){wave, step->pc, (int)lane}, access_verb(step),
-                              (u32)address, bytes);
+        stop_at_private_fault(SITE(wave, step->pc, (int)lane), access_verb(&step->access),
+                              (u32)address, bytes, wave->group->kernel->private_bytes);
     if (address % 4 + bytes <= 4) {
         move_lane(wave, step, lane, private_byte(wave, lane, address));
         return;
@@ -161,27 +160,33 @@ void flat_lane(struct wave *wave, const struct step *step, u64 lane, u64 address
     if (in_aperture(address, PRIVATE_APERTURE)) {
         private_lane(wave, step, lane, (u32)address);
     } else if (in_aperture(address, SHARED_APERTURE)) {
-        if (machine.check)
-            shared_check_lane(wave, step, lane, (u32)address);
         shared_lane(wave, step, lane, (u32)address);
     } else {
         global_lane(wave, step, lane, address);
     }
 }
 
-/* A buffer descriptor: base, stride, number of records. Out of range, an access is dropped. */
-void buffer_lane(struct wave *wave, const struct step *step, u64 lane)
+/* A descriptor holds a base, a stride and a number of records. */
+bool buffer_address(struct wave *wave, const struct step *step, u64 lane, u64 *address)
 {
-    const struct access *access = &step->access;
-    const u32 *descriptor = at(wave, step->src[1]), *rows = at(wave, step->src[0]) + lane;
+    const struct access_type *access = &step->access;
+    const u32 *descriptor = words_at(wave, step->src[DESCRIPTOR]),
+              *rows = words_at(wave, step->src[LANE_ADDRESS]) + lane;
     u64 base = join_words(descriptor[0], bit_field(descriptor[1], 0, 16));
     u64 stride = bit_field(descriptor[1], 16, 14), records = descriptor[2];
     u64 index = access->has_index ? rows[0] : 0;
     u64 offset =
-        (u32)((access->has_offset ? rows[access->has_index * MAX_LANES] : 0) + step->value);
+        (u32)((access->has_offset ? rows[access->has_index * MAX_LANES] : 0) + step->given.offset);
 
-    if (access->has_index && stride ? index < records : offset + access->bytes <= records)
-        global_lane(wave, step, lane, base + *at(wave, step->src[3]) + index * stride + offset);
+    *address = base + *words_at(wave, step->src[BASE]) + index * stride + offset;
+    return access->has_index && stride ? index < records : offset + access->bytes <= records;
+}
+
+void buffer_lane(struct wave *wave, const struct step *step, u64 lane)
+{
+    u64 address;
+    if (buffer_address(wave, step, lane, &address))
+        global_lane(wave, step, lane, address);
     else
         miss_lane(wave, step, lane);
 }

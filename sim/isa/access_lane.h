@@ -13,14 +13,14 @@ void buffer_lane(struct wave *wave, const struct step *step, u64 lane);
 /* Performs a global atomic for lanes that share an address, as one update of memory. */
 void update_lanes(struct wave *wave, const struct step *step, u64 lanes, void *host);
 
-INLINE struct window *window_of(struct wave *wave, const struct step *step)
+INLINE struct mapping *mapping_of(struct wave *wave, const struct step *step)
 {
-    return &wave->worker->windows[step->access.window_slot];
+    return &wave->worker->mappings[step->access.mapping_slot];
 }
 
-/* Translates a global address, and makes its buffer the step's window. NULL if it is not allowed.
+/* Translates a global address, and makes its buffer the step's mapping. NULL if it is not allowed.
  */
-uint8_t *reach(struct wave *wave, const struct step *step, u64 address, u64 size);
+uint8_t *find_host_pointer(struct wave *wave, const struct step *step, u64 address, u64 size);
 
 /* These move a lane's data between registers and host memory. */
 

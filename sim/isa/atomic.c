@@ -101,12 +101,9 @@ const struct atomic *find_atomic(const char *name)
     return NULL;
 }
 
-bool atomic_uses_old_value(const struct atomic *atomic)
+enum atomic_kind kind_of_atomic(const struct atomic *atomic)
 {
-    return atomic->combine != swap;
-}
-
-bool atomic_compares(const struct atomic *atomic)
-{
-    return atomic->combine == compare_swap || atomic->combine == compare_store;
+    if (atomic->combine == compare_swap || atomic->combine == compare_store)
+        return ATOMIC_COMPARE;
+    return atomic->combine == swap ? ATOMIC_EXCHANGE : ATOMIC_UPDATE;
 }

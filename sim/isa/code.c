@@ -4,8 +4,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-#include "check/report.h"
-#include "isa/emit.h"
+#include "common/fatal.h"
 
 enum {
     BUCKET_BITS = 13,
@@ -21,6 +20,7 @@ struct block {
 
 struct code {
     const struct gpu *gpu;
+    block_translator *translate;
     uint64_t serial;
     atomic_uint users;
     pthread_mutex_t translating;
@@ -32,23 +32,24 @@ struct code {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct code *current[MAX_GPUS];
 
-static struct code *create(const struct gpu *gpu)
+static struct code *create(const struct gpu *gpu, block_translator *translate)
 {
     static uint64_t created;
     struct code *code = must(calloc(1, sizeof *code));
     code->serial = ++created;
     code->gpu = gpu;
+    code->translate = translate;
     code->users = 1;
     pthread_mutex_init(&code->translating, NULL);
     obstack_specify_allocation(&code->storage, 64 * 1024, 64, malloc, free);
     return code;
 }
 
-struct code *code_acquire(const struct gpu *gpu)
+struct code *code_acquire(const struct gpu *gpu, block_translator *translate)
 {
     pthread_mutex_lock(&lock);
     if (!current[gpu->index])
-        current[gpu->index] = create(gpu);
+        current[gpu->index] = create(gpu, translate);
     struct code *code = current[gpu->index];
     code->users++;
     pthread_mutex_unlock(&lock);
@@ -117,7 +118,7 @@ const struct step *code_find(struct code *code, uint64_t address, uint32_t mode)
     pthread_mutex_lock(&code->translating);
     steps = search(*bucket, address, mode);
     if (!steps) {
-        steps = translate_block(code, code->gpu, address, mode);
+        steps = code->translate(code, code->gpu, address, mode);
         struct block block = {address, mode, steps, *bucket};
         *bucket = code_keep(code, &block, sizeof block);
     }

@@ -20,6 +20,11 @@ struct step *emit(struct emitter *e, step_function *run)
     return step;
 }
 
+void just_emit(struct emitter *e, step_function *run)
+{
+    emit(e, run);
+}
+
 place temporary_rows(struct emitter *e, unsigned count)
 {
     if (e->temporaries + count > TEMPORARY_ROWS) {
@@ -31,11 +36,11 @@ place temporary_rows(struct emitter *e, unsigned count)
     return first;
 }
 
-place emit_unary(struct emitter *e, step_function *run, place source, uint64_t value)
+place emit_unary(struct emitter *e, step_function *run, place source, union given given)
 {
     struct step *step = emit(e, run);
     step->src[0] = source;
-    step->value = value;
+    step->given = given;
     step->dst = temporary_rows(e, 2);
     return step->dst;
 }
@@ -76,9 +81,26 @@ void expect_operands(struct emitter *e, size_t count)
         refuse(e, "unknown operand");
 }
 
-bool has_modifier(struct emitter *e, const char *name)
+uint32_t immediate_bits(const struct emitter *e)
 {
-    return modifier_text(e->instruction, name);
+    return e->first_word & 0xffff;
+}
+
+/* The slots that only the simulator has are no business of a checker. */
+static void note_scalars(uint64_t *set, unsigned slot, unsigned count)
+{
+    if (slot < SLOT_MASK || slot == SLOT_SCC || slot == SLOT_MODE)
+        add_registers(set, slot, count);
+}
+
+void note_read(struct emitter *e, unsigned slot, unsigned count)
+{
+    note_scalars(e->effects.reads.scalar, slot, count);
+}
+
+void note_written(struct emitter *e, unsigned slot, unsigned count)
+{
+    note_scalars(e->effects.writes.scalar, slot, count);
 }
 
 /* For an operation on 16-bit integers, the hardware supplies a float. */
@@ -104,33 +126,48 @@ static uint64_t constant_bits(struct emitter *e, const struct operand *operand, 
 
 place scalar_source(struct emitter *e, const struct operand *operand, char type)
 {
-    if (operand->kind == OPERAND_SCALAR)
-        return SCALAR_PLACE(operand->index);
-    return constant_scalar(e, constant_bits(e, operand, type));
+    if (operand->kind != OPERAND_SCALAR)
+        return constant_scalar(e, constant_bits(e, operand, type));
+    note_read(e, operand->index, operand->count);
+    return SCALAR_PLACE(operand->index);
 }
 
 place scalar_destination(struct emitter *e, const struct operand *operand)
 {
-    if (operand->kind == OPERAND_SCALAR && operand->index < SLOT_SCC)
+    if (operand->kind == OPERAND_SCALAR && operand->index < SLOT_SCC) {
+        note_written(e, operand->index, operand->count);
         return SCALAR_PLACE(operand->index);
+    }
     if (operand->kind != OPERAND_NULL)
         refuse(e, "unknown operand");
     return SCALAR_PLACE(SLOT_DISCARD);
 }
 
-place vector_register(struct emitter *e, const struct operand *operand)
+static place vector_register(struct emitter *e, const struct operand *operand, uint64_t *set)
 {
-    if (operand->kind == OPERAND_VECTOR)
-        return VECTOR_PLACE(operand->index);
-    refuse(e, "unknown operand");
-    return VECTOR_PLACE(0);
+    if (operand->kind != OPERAND_VECTOR) {
+        refuse(e, "unknown operand");
+        return VECTOR_PLACE(0);
+    }
+    add_registers(set, operand->index, operand->count);
+    return VECTOR_PLACE(operand->index);
+}
+
+place vector_read(struct emitter *e, const struct operand *operand)
+{
+    return vector_register(e, operand, e->effects.reads.vector);
+}
+
+place vector_written(struct emitter *e, const struct operand *operand)
+{
+    return vector_register(e, operand, e->effects.writes.vector);
 }
 
 INLINE void spread(struct wave *wave, const struct step *step, unsigned words)
 {
     for (unsigned word = 0; word < words; word++) {
-        uint32_t value = at(wave, step->src[0])[word];
-        uint32_t *lanes = at(wave, step->dst) + word * MAX_LANES;
+        uint32_t value = words_at(wave, step->src[0])[word];
+        uint32_t *lanes = words_at(wave, step->dst) + word * MAX_LANES;
         FOR_HALF_WAVE (i)
             lanes[i] = value;
         if (wave->lanes > HALF_WAVE)
@@ -154,9 +191,9 @@ VECTORISED static STEP(spread_64)
 place vector_source(struct emitter *e, const struct operand *operand, char type)
 {
     if (operand->kind == OPERAND_VECTOR)
-        return VECTOR_PLACE(operand->index);
+        return vector_read(e, operand);
     if (operand->kind == OPERAND_SCALAR)
         return emit_unary(e, operand->count > 1 ? spread_64 : spread_32,
-                          SCALAR_PLACE(operand->index), 0);
+                          scalar_source(e, operand, type), NOTHING_GIVEN);
     return constant_rows(e, constant_bits(e, operand, type));
 }

@@ -9,9 +9,10 @@
 #ifndef SIM_EMIT_H
 #define SIM_EMIT_H
 
-#include "isa/disassemble.h"
-#include "isa/instruction.h"
-#include "isa/step.h"
+#include "wave/disassemble.h"
+#include "wave/effects.h"
+#include "wave/instruction.h"
+#include "wave/step.h"
 
 enum {
     MAX_BLOCK_STEPS = 256,
@@ -28,6 +29,7 @@ struct emitter {
     uint64_t pc, next_pc;
     uint32_t first_word, last_word;
     struct instruction *instruction;
+    struct effects effects;
     unsigned temporaries;
     place diverted_result; /* if not 0, takes the place of the destination */
     const char *refusal;
@@ -37,22 +39,25 @@ struct emitter {
     struct step steps[MAX_BLOCK_STEPS + MAX_INSTRUCTION_STEPS];
 };
 
-const struct step *translate_block(struct code *code, const struct gpu *gpu, uint64_t address,
-                                   uint32_t mode);
-/* Leaves e->refusal set if the instruction cannot be run. */
-void translate_instruction(struct emitter *e, const struct disassembly *disassembly);
-
 /* Each returns false if the instruction is not of its family. */
 bool translate_scalar(struct emitter *e);
-bool translate_control(struct emitter *e);
+bool translate_flow(struct emitter *e);
+bool translate_message(struct emitter *e);
+bool translate_hardware_register(struct emitter *e);
+bool translate_ordering(struct emitter *e);
 bool translate_grid_barrier(struct emitter *e);
 bool translate_memory(struct emitter *e);
 bool translate_cross_lane(struct emitter *e);
+bool translate_indexed_move(struct emitter *e);
+bool translate_swap(struct emitter *e);
 bool translate_vector(struct emitter *e);
 
-/* Instructions that do nothing here, where every access completes at once and in order. */
-bool is_idle_instruction(const char *name);
+/* These end the block. */
 void emit_jump(struct emitter *e, uint64_t address);
+/* Runs a step that changes SLOT_MODE, and goes on in code translated for the new mode. */
+void emit_mode_change(struct emitter *e, step_function *run, place source, union given given);
+/* The same for four bits of the mode, from this one up. */
+void emit_mode_bits(struct emitter *e, unsigned first, uint32_t bits);
 
 /* A family's instructions that need a translator of their own. */
 struct translator {
@@ -63,25 +68,45 @@ struct translator {
 
 bool translate_from(struct emitter *e, const struct translator *table, size_t length);
 
+/* The translator of an instruction that is one step with no operand. */
+void just_emit(struct emitter *e, step_function *run);
+
 /* Makes the instruction stop the program, should it ever run. */
 void refuse(struct emitter *e, const char *why);
 
 struct step *emit(struct emitter *e, step_function *run);
-/* A step with one source and a value, whose result goes to fresh temporary rows. */
-place emit_unary(struct emitter *e, step_function *run, place source, uint64_t value);
+/* A step with one source, whose result goes to fresh temporary rows. */
+place emit_unary(struct emitter *e, step_function *run, place source, union given given);
+static inline struct step *last_step(struct emitter *e)
+{
+    return &e->steps[e->step_count - 1];
+}
 place temporary_rows(struct emitter *e, unsigned count);
 place constant_rows(struct emitter *e, uint64_t value);
 place constant_scalar(struct emitter *e, uint64_t value);
 
 const struct operand *operand_at(struct emitter *e, unsigned index);
 void expect_operands(struct emitter *e, size_t count);
-bool has_modifier(struct emitter *e, const char *name);
+/* The low 16 bits of the encoding, where many scalar instructions keep a constant. */
+uint32_t immediate_bits(const struct emitter *e);
 
+/* These find an operand, and note in the effects that it is read or written. */
 place scalar_source(struct emitter *e, const struct operand *operand, char type);
 place scalar_destination(struct emitter *e, const struct operand *operand);
-place vector_register(struct emitter *e, const struct operand *operand);
+place vector_read(struct emitter *e, const struct operand *operand);
+place vector_written(struct emitter *e, const struct operand *operand);
 /* The operand in every lane, before any modifier. */
 place vector_source(struct emitter *e, const struct operand *operand, char type);
+
+/* For registers that an instruction uses without naming them. */
+void note_read(struct emitter *e, unsigned slot, unsigned count);
+void note_written(struct emitter *e, unsigned slot, unsigned count);
+
+/* How many scalar registers hold a lane mask, such as EXEC or VCC. */
+static inline unsigned mask_words(const struct emitter *e)
+{
+    return e->lanes / HALF_WAVE;
+}
 
 static inline bool is_64_bit(char type)
 {

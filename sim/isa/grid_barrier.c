@@ -11,14 +11,13 @@ static struct barrier {
 
 static struct barrier *barrier_of(const struct wave *wave, const struct step *step)
 {
-    uint64_t index = bit_field(wave->s[SLOT_M0], 16, 6) + step->value;
+    uint64_t index = bit_field(wave->s[SLOT_M0], 16, 6) + step->given.offset;
     return &barriers[wave->worker->gpu->index][index % GRID_BARRIERS];
 }
 
 static uint32_t count_of(struct wave *wave, const struct step *step)
 {
-    uint64_t active = active_lanes(wave);
-    return at(wave, step->src[0])[active ? __builtin_ctzll(active) : 0];
+    return words_at(wave, step->src[0])[first_active_lane(wave)];
 }
 
 static STEP(initialise)
@@ -53,9 +52,10 @@ static STEP(await_others)
 static void one_step(struct emitter *e, step_function *run)
 {
     struct step *step = emit(e, run);
-    step->src[0] = vector_register(e, operand_at(e, 0));
-    step->value = (uint64_t)modifier_number(e->instruction, "offset", 0);
-    has_modifier(e, "gds");
+    step->src[0] = vector_read(e, operand_at(e, 0));
+    step->given.offset = (uint64_t)claim_number(e->instruction, "offset", 0);
+    ignore_modifiers(e->instruction, "gds");
+    note_read(e, SLOT_M0, 1);
 }
 
 static void arrive_and_wait(struct emitter *e, step_function *run)

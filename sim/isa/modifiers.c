@@ -5,16 +5,15 @@
 
 /* clang-format off */
 VECTOR(move, u32, u32, none, none, a)
-/* The value holds a shift to the left and, above it, one to the right. */
-VECTOR(extract_unsigned, u32, u32, none, none, a << (value & 31) >> (value >> 8))
-VECTOR(extract_signed, i32, u32, none, none, (i32)(a << (value & 31)) >> (value >> 8))
-VECTOR(insert, u32, u32, u32, u32, (a << value & c) | (b & ~c))
+VECTOR(extract_unsigned, u32, u32, none, none, a << given.shifts.a >> given.shifts.b)
+VECTOR(extract_signed, i32, u32, none, none, (i32)(a << given.shifts.a) >> given.shifts.b)
+VECTOR(insert, u32, u32, u32, u32, (a << given.shift & c) | (b & ~c))
 VECTOR(change_sign, u32, u32, u32, u32, (a & b) ^ c)
-VECTOR(widen_half, f32, u32, none, none, float_from_half(a >> value))
+VECTOR(widen_half, f32, u32, none, none, float_from_half(a >> given.shift))
 VECTOR(narrow_to_half, u32, f32, none, none, half_from_float(a))
 VECTOR(flush, f32, f32, none, none, flush_denormal(a))
-BY_LANE(scale_float, f32, f32, none, none, ldexpf(a, (i32)value))
-BY_LANE(scale_double, f64, f64, none, none, ldexp(a, (i32)value))
+BY_LANE(scale_float, f32, f32, none, none, ldexpf(a, given.exponent))
+BY_LANE(scale_double, f64, f64, none, none, ldexp(a, given.exponent))
 /* A NaN is clamped to 0. */
 VECTOR(clamp_float, f32, f32, none, none, a > 0 ? MIN(a, 1) : 0)
 BY_LANE(clamp_double, f64, f64, none, none, a > 0 ? MIN(a, 1) : 0)
@@ -25,7 +24,7 @@ BY_LANE(clamp_signed_16, i32, i32, none, none, clamp_integer(a, INT16_MIN, INT16
 static STEP(set_rounding)
 {
     static const int host_modes[] = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
-    fesetround(host_modes[step->value]);
+    fesetround(host_modes[step->given.rounding_mode]);
     return proceed(wave, step);
 }
 
@@ -50,13 +49,13 @@ place emit_extract(struct emitter *e, place from, struct field field, bool is_si
     if (field.width == 32)
         return from;
     return emit_unary(e, is_signed ? extract_signed : extract_unsigned, from,
-                      (32 - field.first - field.width) | (32 - field.width) << 8);
+                      (union given){.shifts = {32 - field.first - field.width, 32 - field.width}});
 }
 
 void emit_insert(struct emitter *e, place to, struct field field, place value, place background)
 {
     place mask = constant_rows(e, bit_field(UINT32_MAX, 0, field.width) << field.first);
-    emit_to(e, insert, to, value, background, mask)->value = field.first;
+    emit_to(e, insert, to, value, background, mask)->given.shift = field.first;
 }
 
 static place emit_sign(struct emitter *e, place from, const struct operand *operand, char type)
@@ -95,23 +94,23 @@ place emit_input(struct emitter *e, place from, const struct operand *operand, c
         field = WHOLE_REGISTER;
     }
     if (type == 'h')
-        from = emit_unary(e, widen_half, from, field.first);
+        from = emit_unary(e, widen_half, from, (union given){.shift = field.first});
     else if (is_16_bit(type))
         from = emit_extract(e, from, (struct field){field.first, 16}, type == 's');
 
     from = emit_sign(e, from, operand, type);
-    return keeps_denormals(e, type, false) ? from : emit_unary(e, flush, from, 0);
+    return keeps_denormals(e, type, false) ? from : emit_unary(e, flush, from, NOTHING_GIVEN);
 }
 
 static int output_scale(struct emitter *e)
 {
-    int64_t factor = modifier_number(e->instruction, "mul", 1);
-    return has_modifier(e, "div") ? -1 : (int)(factor / 2);
+    int64_t factor = claim_number(e->instruction, "mul", 1);
+    return claim_flag(e->instruction, "div") ? -1 : (int)(factor / 2);
 }
 
 static step_function *clamp_for(struct emitter *e, char type)
 {
-    if (!strchr("fhdws", type) || !has_modifier(e, "clamp"))
+    if (!strchr("fhdws", type) || !claim_flag(e->instruction, "clamp"))
         return NULL;
     if (type == 'w' || type == 's')
         return type == 'w' ? clamp_unsigned_16 : clamp_signed_16;
@@ -129,12 +128,12 @@ place emit_output(struct emitter *e, place result, char type)
 {
     if (strchr("fhd", type) && output_scale(e))
         result = emit_unary(e, type == 'd' ? scale_double : scale_float, result,
-                            (uint64_t)output_scale(e));
+                            (union given){.exponent = output_scale(e)});
     if (clamp_for(e, type))
-        result = emit_unary(e, clamp_for(e, type), result, 0);
+        result = emit_unary(e, clamp_for(e, type), result, NOTHING_GIVEN);
     if (!keeps_denormals(e, type, true))
-        result = emit_unary(e, flush, result, 0);
-    return type == 'h' ? emit_unary(e, narrow_to_half, result, 0) : result;
+        result = emit_unary(e, flush, result, NOTHING_GIVEN);
+    return type == 'h' ? emit_unary(e, narrow_to_half, result, NOTHING_GIVEN) : result;
 }
 
 void emit_rounded(struct emitter *e, const struct step *operation, char type)
@@ -145,7 +144,7 @@ void emit_rounded(struct emitter *e, const struct step *operation, char type)
     if (mode && type == 'h')
         refuse(e, "directed rounding of halves is not simulated");
     if (mode)
-        emit(e, set_rounding)->value = mode;
+        emit(e, set_rounding)->given.rounding_mode = mode;
     *emit(e, NULL) = *operation;
     if (mode)
         emit(e, set_rounding);

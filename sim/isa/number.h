@@ -5,7 +5,7 @@
 #include <float.h>
 #include <math.h>
 
-#include "isa/step.h"
+#include "wave/step.h"
 
 /* The ISA manuals' names for the types. */
 typedef uint32_t u32;

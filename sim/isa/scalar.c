@@ -7,17 +7,26 @@ typedef i32 any_i32 __attribute__((may_alias));
 typedef u64 any_u64 __attribute__((may_alias, aligned(4)));
 typedef i64 any_i64 __attribute__((may_alias, aligned(4)));
 
-/* Defines d = result, then SCC = condition. Both may use the sources a and b, and the old values
- * of scc and of the destination. */
+/* The texts tell the translator whether SCC and the destination's old value are used. */
+struct scalar_operation {
+    step_function *run;
+    const char *result_text, *condition_text;
+};
+
+/* Defines d = result, then SCC = condition. Both may use the sources a and b, what the step is
+ * given, and the old values of scc and of the destination. */
 #define SCALAR(name, D, A, B, result, condition)                                                   \
-    static STEP(name)                                                                              \
+    static step_function run_##name;                                                               \
+    static const struct scalar_operation name = {run_##name, #result, #condition};                 \
+    static STEP(run_##name)                                                                        \
     {                                                                                              \
-        any_##D *destination = (any_##D *)at(wave, step->dst);                                     \
-        A a = *(any_##A *)at(wave, step->src[0]);                                                  \
-        B b = *(any_##B *)at(wave, step->src[1]);                                                  \
+        any_##D *destination = (any_##D *)words_at(wave, step->dst);                               \
+        A a = *(any_##A *)words_at(wave, step->src[0]);                                            \
+        B b = *(any_##B *)words_at(wave, step->src[1]);                                            \
+        const union given given = step->given;                                                     \
         u32 scc = wave->s[SLOT_SCC];                                                               \
         D old = *destination, d = (D)(result);                                                     \
-        (void)a, (void)b, (void)scc, (void)old;                                                    \
+        (void)a, (void)b, (void)scc, (void)old, (void)given;                                       \
         *destination = d;                                                                          \
         wave->s[SLOT_SCC] = (condition);                                                           \
         return proceed(wave, step);                                                                \
@@ -67,7 +76,7 @@ SCALAR(subb_u32, u32, u32, u32, a - b - scc, (u64)b + scc > a)
 SCALAR(add_u64, u64, u64, u64, a + b, scc)
 SCALAR(sub_u64, u64, u64, u64, a - b, scc)
 SCALAR(mul_u64, u64, u64, u64, a * b, scc)
-SCALAR(shift_add, u32, u32, u32, (a << step->value) + b, d != ((u64)a << step->value) + b)
+SCALAR(shift_add, u32, u32, u32, (a << given.shift) + b, d != ((u64)a << given.shift) + b)
 SCALAR(mul_i32, u32, u32, u32, a * b, scc)
 SCALAR(mul_hi_u32, u32, u32, u32, (u64)a * b >> 32, scc)
 SCALAR(mul_hi_i32, i32, i32, i32, (i64)a * b >> 32, scc)
@@ -77,8 +86,8 @@ SCALAR(max_i32, i32, i32, i32, MAX(a, b), a > b)
 SCALAR(max_u32, u32, u32, u32, MAX(a, b), a > b)
 SCALAR(abs_i32, u32, u32, u32, magnitude(a), d != 0)
 SCALAR(absdiff_i32, u32, u32, u32, magnitude(a - b), d != 0)
-SCALAR(extend_sign, i32, u32, u32, sign_extend(a, (u32)step->value), scc)
-SCALAR(pack, u32, u32, u32, (a >> (step->value & 16) & 0xffff) | b >> (step->value >> 8) << 16, scc)
+SCALAR(extend_sign, i32, u32, u32, sign_extend(a, 8 * given.bytes), scc)
+SCALAR(pack, u32, u32, u32, (a >> given.shifts.a & 0xffff) | b >> given.shifts.b << 16, scc)
 
 BOTH_WIDTHS(mov, a, scc)
 BOTH_WIDTHS(cmov, scc ? a : old, scc)
@@ -105,7 +114,7 @@ BOTH_WIDTHS_BY(lshr, u, a >> b % WIDTH(a), d != 0)
 BOTH_WIDTHS_BY(ashr, i, a >> b % WIDTH(a), d != 0)
 BOTH_WIDTHS_BY(bfe_u, u, unsigned_field(a, b % WIDTH(a), bit_field(b, 16, 7)), d != 0)
 BOTH_WIDTHS_BY(bfe_i, i, signed_field(a, b % WIDTH(a), bit_field(b, 16, 7)), d != 0)
-BOTH_WIDTHS_BY(bitcmp, u, 0, (a >> b % WIDTH(a) & 1) == step->value)
+BOTH_WIDTHS_BY(bitcmp, u, 0, given.true_outcomes >> (a >> b % WIDTH(a) & 1) & 1)
 
 #define COUNT(name, kind, result, condition)                                                       \
     SCALAR(name##_32, u32, kind##32, u32, result, condition)                                       \
@@ -118,9 +127,9 @@ COUNT(ff1, u, first_one_from_low(a), scc)
 COUNT(flbit_b, u, first_one_from_high(a, WIDTH(a)), scc)
 COUNT(flbit_i, i, first_unlike_sign(a, WIDTH(a)), scc)
 
-/* The value has a bit for each outcome that makes a comparison true. */
-enum { LT = 1, EQ = 2, GT = 4 };
-#define COMPARE(type) SCALAR(compare_##type, u32, type, type, 0, step->value >> ((a >= b) + (a > b)) & 1)
+/* The outcomes of a comparison, and of a test of one bit. */
+enum { LT = 1, EQ = 2, GT = 4, CLEAR = 1, SET = 2 };
+#define COMPARE(type) SCALAR(compare_##type, u32, type, type, 0, given.true_outcomes >> ((a >= b) + (a > b)) & 1)
 COMPARE(u32)
 COMPARE(i32)
 COMPARE(u64)
@@ -132,65 +141,65 @@ enum form {
     SAVE_EXEC,    /* D = EXEC, then EXEC = S0 op EXEC */
 };
 
-#define WIDE(name, alias, signature_32, signature_64, run, form, value)                            \
-    {"s_" name "32 s_" alias "32", signature_32, run##_32, form, value},                           \
-    {"s_" name "64 s_" alias "64", signature_64, run##_64, form, value}
-#define UNARY(name, run) WIDE(name, name, "b:b", "q:q", run, PLAIN, 0)
-#define COUNTS(name, alias, run) WIDE(name, alias, "b:b", "b:q", run, PLAIN, 0)
-#define SHIFT(name, signature, run) WIDE(name, name, "b:bb", signature, run, PLAIN, 0)
+#define WIDE(name, alias, signature_32, signature_64, run, form, given)                            \
+    {"s_" name "32 s_" alias "32", signature_32, &run##_32, form, given},                           \
+    {"s_" name "64 s_" alias "64", signature_64, &run##_64, form, given}
+#define UNARY(name, run) WIDE(name, name, "b:b", "q:q", run, PLAIN, {0})
+#define COUNTS(name, alias, run) WIDE(name, alias, "b:b", "b:q", run, PLAIN, {0})
+#define SHIFT(name, signature, run) WIDE(name, name, "b:bb", signature, run, PLAIN, {0})
 #define SAVES_EXEC(name, alias, run)                                                               \
-    WIDE(name "_saveexec_b", alias "_saveexec_b", "b:b", "q:q", run, SAVE_EXEC, 0)
+    WIDE(name "_saveexec_b", alias "_saveexec_b", "b:b", "q:q", run, SAVE_EXEC, {0})
 #define LOGIC(name, alias, run)                                                                    \
-    WIDE(name "_b", alias "_b", "b:bb", "q:qq", run, PLAIN, 0), SAVES_EXEC(name, alias, run)
+    WIDE(name "_b", alias "_b", "b:bb", "q:qq", run, PLAIN, {0}), SAVES_EXEC(name, alias, run)
 #define COMPARES(name, outcomes)                                                                   \
-    {"s_cmp_" name "_u32", ":bb", compare_u32, PLAIN, outcomes},                                   \
-    {"s_cmp_" name "_i32", ":bb", compare_i32, PLAIN, outcomes},                                   \
-    {"s_cmp_" name "_u64", ":qq", compare_u64, PLAIN, outcomes},                                   \
-    {"s_cmpk_" name "_u32", ":bb", compare_u32, IMMEDIATE, outcomes},                              \
-    {"s_cmpk_" name "_i32", ":bb", compare_i32, IMMEDIATE, outcomes}
+    {"s_cmp_" name "_u32", ":bb", &compare_u32, PLAIN, {.true_outcomes = (outcomes)}},                                   \
+    {"s_cmp_" name "_i32", ":bb", &compare_i32, PLAIN, {.true_outcomes = (outcomes)}},                                   \
+    {"s_cmp_" name "_u64", ":qq", &compare_u64, PLAIN, {.true_outcomes = (outcomes)}},                                   \
+    {"s_cmpk_" name "_u32", ":bb", &compare_u32, IMMEDIATE, {.true_outcomes = (outcomes)}},                              \
+    {"s_cmpk_" name "_i32", ":bb", &compare_i32, IMMEDIATE, {.true_outcomes = (outcomes)}}
 
 static const struct scalar_meaning {
     const char *names, *signature;
-    step_function *run;
+    const struct scalar_operation *operation;
     enum form form;
-    unsigned value;
+    union given given;
 } meanings[] = {
     UNARY("mov_b", mov),
-    {"s_movk_i32", "b:b", mov_32, IMMEDIATE, 0},
+    {"s_movk_i32", "b:b", &mov_32, IMMEDIATE, {0}},
     UNARY("cmov_b", cmov),
-    {"s_cmovk_i32", "b:b", cmov_32, IMMEDIATE, 0},
-    WIDE("cselect_b", "cselect_b", "b:bb", "q:qq", cselect, PLAIN, 0),
+    {"s_cmovk_i32", "b:b", &cmov_32, IMMEDIATE, {0}},
+    WIDE("cselect_b", "cselect_b", "b:bb", "q:qq", cselect, PLAIN, {0}),
 
-    {"s_add_u32 s_add_co_u32", "b:bb", add_u32, PLAIN, 0},
-    {"s_sub_u32 s_sub_co_u32", "b:bb", sub_u32, PLAIN, 0},
-    {"s_add_i32 s_add_co_i32", "b:bb", add_i32, PLAIN, 0},
-    {"s_addk_i32 s_addk_co_i32", "b:bb", add_i32, UPDATE, 0},
-    {"s_sub_i32 s_sub_co_i32", "b:bb", sub_i32, PLAIN, 0},
-    {"s_addc_u32 s_add_co_ci_u32", "b:bb", addc_u32, PLAIN, 0},
-    {"s_subb_u32 s_sub_co_ci_u32", "b:bb", subb_u32, PLAIN, 0},
-    {"s_add_nc_u64", "q:qq", add_u64, PLAIN, 0},
-    {"s_sub_nc_u64", "q:qq", sub_u64, PLAIN, 0},
-    {"s_mul_u64", "q:qq", mul_u64, PLAIN, 0},
-    {"s_lshl1_add_u32", "b:bb", shift_add, PLAIN, 1},
-    {"s_lshl2_add_u32", "b:bb", shift_add, PLAIN, 2},
-    {"s_lshl3_add_u32", "b:bb", shift_add, PLAIN, 3},
-    {"s_lshl4_add_u32", "b:bb", shift_add, PLAIN, 4},
-    {"s_mul_i32", "b:bb", mul_i32, PLAIN, 0},
-    {"s_mulk_i32", "b:bb", mul_i32, UPDATE, 0},
-    {"s_mul_hi_u32", "b:bb", mul_hi_u32, PLAIN, 0},
-    {"s_mul_hi_i32", "b:bb", mul_hi_i32, PLAIN, 0},
-    {"s_min_i32", "b:bb", min_i32, PLAIN, 0},
-    {"s_min_u32", "b:bb", min_u32, PLAIN, 0},
-    {"s_max_i32", "b:bb", max_i32, PLAIN, 0},
-    {"s_max_u32", "b:bb", max_u32, PLAIN, 0},
-    {"s_abs_i32", "b:b", abs_i32, PLAIN, 0},
-    {"s_absdiff_i32", "b:bb", absdiff_i32, PLAIN, 0},
-    {"s_sext_i32_i8", "b:b", extend_sign, PLAIN, 8},
-    {"s_sext_i32_i16", "b:b", extend_sign, PLAIN, 16},
-    {"s_pack_ll_b32_b16", "b:bb", pack, PLAIN, 0},
-    {"s_pack_hl_b32_b16", "b:bb", pack, PLAIN, 16},
-    {"s_pack_lh_b32_b16", "b:bb", pack, PLAIN, 16 << 8},
-    {"s_pack_hh_b32_b16", "b:bb", pack, PLAIN, 16 << 8 | 16},
+    {"s_add_u32 s_add_co_u32", "b:bb", &add_u32, PLAIN, {0}},
+    {"s_sub_u32 s_sub_co_u32", "b:bb", &sub_u32, PLAIN, {0}},
+    {"s_add_i32 s_add_co_i32", "b:bb", &add_i32, PLAIN, {0}},
+    {"s_addk_i32 s_addk_co_i32", "b:bb", &add_i32, UPDATE, {0}},
+    {"s_sub_i32 s_sub_co_i32", "b:bb", &sub_i32, PLAIN, {0}},
+    {"s_addc_u32 s_add_co_ci_u32", "b:bb", &addc_u32, PLAIN, {0}},
+    {"s_subb_u32 s_sub_co_ci_u32", "b:bb", &subb_u32, PLAIN, {0}},
+    {"s_add_nc_u64", "q:qq", &add_u64, PLAIN, {0}},
+    {"s_sub_nc_u64", "q:qq", &sub_u64, PLAIN, {0}},
+    {"s_mul_u64", "q:qq", &mul_u64, PLAIN, {0}},
+    {"s_lshl1_add_u32", "b:bb", &shift_add, PLAIN, {.shift = 1}},
+    {"s_lshl2_add_u32", "b:bb", &shift_add, PLAIN, {.shift = 2}},
+    {"s_lshl3_add_u32", "b:bb", &shift_add, PLAIN, {.shift = 3}},
+    {"s_lshl4_add_u32", "b:bb", &shift_add, PLAIN, {.shift = 4}},
+    {"s_mul_i32", "b:bb", &mul_i32, PLAIN, {0}},
+    {"s_mulk_i32", "b:bb", &mul_i32, UPDATE, {0}},
+    {"s_mul_hi_u32", "b:bb", &mul_hi_u32, PLAIN, {0}},
+    {"s_mul_hi_i32", "b:bb", &mul_hi_i32, PLAIN, {0}},
+    {"s_min_i32", "b:bb", &min_i32, PLAIN, {0}},
+    {"s_min_u32", "b:bb", &min_u32, PLAIN, {0}},
+    {"s_max_i32", "b:bb", &max_i32, PLAIN, {0}},
+    {"s_max_u32", "b:bb", &max_u32, PLAIN, {0}},
+    {"s_abs_i32", "b:b", &abs_i32, PLAIN, {0}},
+    {"s_absdiff_i32", "b:bb", &absdiff_i32, PLAIN, {0}},
+    {"s_sext_i32_i8", "b:b", &extend_sign, PLAIN, {.bytes = 1}},
+    {"s_sext_i32_i16", "b:b", &extend_sign, PLAIN, {.bytes = 2}},
+    {"s_pack_ll_b32_b16", "b:bb", &pack, PLAIN, {0}},
+    {"s_pack_hl_b32_b16", "b:bb", &pack, PLAIN, {.shifts = {16, 0}}},
+    {"s_pack_lh_b32_b16", "b:bb", &pack, PLAIN, {.shifts = {0, 16}}},
+    {"s_pack_hh_b32_b16", "b:bb", &pack, PLAIN, {.shifts = {16, 16}}},
 
     LOGIC("and", "and", and),
     LOGIC("or", "or", or),
@@ -212,15 +221,15 @@ static const struct scalar_meaning {
     SHIFT("bfe_u", "q:qb", bfe_u),
     SHIFT("bfe_i", "l:lb", bfe_i),
     SHIFT("bfm_b", "q:bb", bfm),
-    WIDE("bitset0_b", "bitset0_b", "b:b", "q:b", bitset0, PLAIN, 0),
-    WIDE("bitset1_b", "bitset1_b", "b:b", "q:b", bitset1, PLAIN, 0),
+    WIDE("bitset0_b", "bitset0_b", "b:b", "q:b", bitset0, PLAIN, {0}),
+    WIDE("bitset1_b", "bitset1_b", "b:b", "q:b", bitset1, PLAIN, {0}),
     COUNTS("bcnt0_i32_b", "bcnt0_i32_b", bcnt0),
     COUNTS("bcnt1_i32_b", "bcnt1_i32_b", bcnt1),
     COUNTS("ff0_i32_b", "ff0_i32_b", ff0),
     COUNTS("ff1_i32_b", "ctz_i32_b", ff1),
     COUNTS("flbit_i32_b", "clz_i32_u", flbit_b),
-    {"s_flbit_i32 s_cls_i32", "b:b", flbit_i_32, PLAIN, 0},
-    {"s_flbit_i32_i64 s_cls_i32_i64", "b:l", flbit_i_64, PLAIN, 0},
+    {"s_flbit_i32 s_cls_i32", "b:b", &flbit_i_32, PLAIN, {0}},
+    {"s_flbit_i32_i64 s_cls_i32_i64", "b:l", &flbit_i_64, PLAIN, {0}},
 
     COMPARES("eq", EQ),
     COMPARES("lg", LT | GT),
@@ -228,38 +237,43 @@ static const struct scalar_meaning {
     COMPARES("le", LT | EQ),
     COMPARES("gt", GT),
     COMPARES("ge", GT | EQ),
-    WIDE("bitcmp0_b", "bitcmp0_b", ":bb", ":qb", bitcmp, PLAIN, 0),
-    WIDE("bitcmp1_b", "bitcmp1_b", ":bb", ":qb", bitcmp, PLAIN, 1),
+    WIDE("bitcmp0_b", "bitcmp0_b", ":bb", ":qb", bitcmp, PLAIN, {.true_outcomes = CLEAR}),
+    WIDE("bitcmp1_b", "bitcmp1_b", ":bb", ":qb", bitcmp, PLAIN, {.true_outcomes = SET}),
 };
 /* clang-format on */
 
-static void emit_scalar(struct emitter *e, step_function *run, place dst, place a, place b,
-                        uint64_t value)
+static void emit_scalar(struct emitter *e, const struct scalar_operation *operation, place dst,
+                        place a, place b)
 {
-    struct step *step = emit(e, run);
+    if (strstr(operation->result_text, "scc"))
+        note_read(e, SLOT_SCC, 1);
+    if (strcmp(operation->condition_text, "scc") != 0)
+        note_written(e, SLOT_SCC, 1);
+    struct step *step = emit(e, operation->run);
     step->dst = dst;
     step->src[0] = a;
     step->src[1] = b;
-    step->value = value;
 }
 
 static void translate_save_exec(struct emitter *e, const struct scalar_meaning *meaning)
 {
     char type = meaning->signature[0];
-    step_function *move = type == 'q' ? mov_64 : mov_32;
+    const struct scalar_operation *move = type == 'q' ? &mov_64 : &mov_32;
+    note_read(e, SLOT_EXEC, type == 'q' ? 2 : 1);
+    note_written(e, SLOT_EXEC, type == 'q' ? 2 : 1);
     place exec = SCALAR_PLACE(SLOT_EXEC), saved = scalar_destination(e, operand_at(e, 0));
     place source = scalar_source(e, operand_at(e, 1), type);
     if (source == saved) {
         source = SCALAR_PLACE(SLOT_MASK);
-        emit_scalar(e, move, source, saved, 0, 0);
+        emit_scalar(e, move, source, saved, 0);
     }
-    emit_scalar(e, move, saved, exec, 0, 0);
-    emit_scalar(e, meaning->run, exec, source, exec, 0);
+    emit_scalar(e, move, saved, exec, 0);
+    emit_scalar(e, meaning->operation, exec, source, exec);
 }
 
 static place immediate(struct emitter *e)
 {
-    u32 bits = e->first_word & 0xffff;
+    u32 bits = immediate_bits(e);
     return constant_scalar(e, strstr(e->instruction->name, "_u32") ? bits : (u32)(int16_t)bits);
 }
 
@@ -278,7 +292,10 @@ static void translate_meaning(struct emitter *e, const struct scalar_meaning *me
     expect_operands(e, next);
     place destination =
         has_destination ? scalar_destination(e, operand_at(e, 0)) : SCALAR_PLACE(SLOT_DISCARD);
-    emit_scalar(e, meaning->run, destination, sources[0], sources[1], meaning->value);
+    emit_scalar(e, meaning->operation, destination, sources[0], sources[1]);
+    last_step(e)->given = meaning->given;
+    if (strstr(meaning->operation->result_text, "old"))
+        note_read(e, operand_at(e, 0)->index, operand_at(e, 0)->count);
 }
 
 bool translate_scalar(struct emitter *e)

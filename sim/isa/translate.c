@@ -1,16 +1,20 @@
-/* Translates a run of instructions, up to the first that never falls through. */
-#include <stdio.h>
+#include "isa/translate.h"
+
 #include <stdlib.h>
 
-#include "check/report.h"
-#include "check/stats.h"
-#include "isa/code.h"
-#include "isa/emit.h"
 #include "isa/vector.h"
+#include "report/finding.h"
+#include "wave/observer.h"
+
+static STEP(show_instruction)
+{
+    NOTIFY_OBSERVERS_OF(wave->group, instruction, wave, step->given.effects);
+    return proceed(wave, step);
+}
 
 static STEP(refused)
 {
-    stop(CANNOT_SIMULATE, &(struct site){wave, step->pc, NO_LANE}, "%s", step->refusal);
+    stop(CANNOT_SIMULATE, SITE(wave, step->pc, NO_LANE), "%s", step->given.refusal);
 }
 
 static const char *why_unknown(const char *name)
@@ -22,11 +26,43 @@ static const char *why_unknown(const char *name)
     return "unknown instruction";
 }
 
+static bool translate_in_family(struct emitter *e)
+{
+    static bool (*const families[])(struct emitter *) = {
+        translate_ordering,     translate_flow,
+        translate_message,      translate_hardware_register,
+        translate_grid_barrier, translate_cross_lane,
+        translate_indexed_move, translate_swap,
+        translate_memory,       translate_scalar,
+        translate_vector,
+    };
+    for (size_t i = 0; i < LENGTH(families); i++)
+        if (families[i](e))
+            return true;
+    return false;
+}
+
+static bool obeys_exec(const char *name)
+{
+    return !after_any_prefix(name, "s_ v_s_ v_readlane_ v_writelane_");
+}
+
+/* These tune speed, or cover delays in the hardware's pipelines that no step has. */
+static bool is_hint(const char *name)
+{
+    return after_any_prefix(name, "s_prefetch_") ||
+           names_include("s_nop v_nop ds_nop s_clause s_delay_alu s_setprio s_wakeup "
+                         "s_inst_prefetch s_set_inst_prefetch_distance s_icache_inv "
+                         "s_incperflevel s_decperflevel s_ttracedata v_pipeflush "
+                         "s_waitcnt_depctr s_wait_alu",
+                         name);
+}
+
 static void translate_text(struct emitter *e, char *text)
 {
     struct instruction instruction;
     bool parsed = instruction_parse(text, &instruction);
-    if (instruction.name && is_idle_instruction(instruction.name))
+    if (instruction.name && is_hint(instruction.name))
         return;
     if (!parsed) {
         refuse(e, "unknown instruction");
@@ -34,11 +70,12 @@ static void translate_text(struct emitter *e, char *text)
     }
 
     e->instruction = &instruction;
-    if (!translate_control(e) && !translate_grid_barrier(e) && !translate_cross_lane(e) &&
-        !translate_memory(e) && !translate_scalar(e) && !translate_vector(e))
+    if (obeys_exec(instruction.name))
+        note_read(e, SLOT_EXEC, mask_words(e));
+    if (!translate_in_family(e))
         refuse(e, why_unknown(instruction.name));
     for (unsigned i = 0; i < instruction.modifier_count; i++)
-        if (!instruction.modifiers[i].understood)
+        if (!instruction.modifiers[i].claimed)
             refuse(e, "unknown operand or modifier");
     e->instruction = NULL;
 }
@@ -64,6 +101,7 @@ void translate_instruction(struct emitter *e, const struct disassembly *disassem
     e->first_word = disassembly->first_word;
     e->last_word = disassembly->last_word;
     e->temporaries = 0;
+    e->effects = (struct effects){.pc = e->pc};
 
     char *separator = strstr(text, "::");
     if (disassembly->size == 0) {
@@ -79,8 +117,7 @@ void translate_instruction(struct emitter *e, const struct disassembly *disassem
 static void translate_next(struct emitter *e, const struct gpu *gpu)
 {
     unsigned first_step = e->step_count;
-    if (machine.stats)
-        emit(e, stats_count_instruction);
+    struct step *showing = observers.want_instructions ? emit(e, show_instruction) : NULL;
 
     struct disassembly disassembly;
     if (disassemble_at(gpu, e->lanes, e->pc, &disassembly))
@@ -90,8 +127,10 @@ static void translate_next(struct emitter *e, const struct gpu *gpu)
 
     if (e->refusal) {
         e->step_count = first_step;
-        emit(e, refused)->refusal = e->refusal;
+        emit(e, refused)->given.refusal = e->refusal;
         e->ends_block = true;
+    } else if (showing) {
+        showing->given.effects = code_keep(e->code, &e->effects, sizeof e->effects);
     }
     e->pc = e->next_pc;
 }

@@ -12,6 +12,7 @@ struct plan {
     unsigned source_count;
     char types[3];
     struct operand sources[3];
+    struct operand vcc, exec; /* for an instruction that uses them without naming them */
     bool is_packed, is_scalar, writes_exec;
 };
 
@@ -43,7 +44,8 @@ static bool find_meaning(const struct emitter *e, struct plan *plan)
 
     if ((rest = after_any_prefix(name, "v_pk_ v_dual_ v_s_ s_")))
         snprintf(plain, sizeof plain, "v_%s", rest);
-    else if (e->target->major == 8 && names_include("v_add_u32 v_sub_u32 v_subrev_u32", name))
+    else if (target_has(e->target, ADD_ALWAYS_CARRIES) &&
+             names_include("v_add_u32 v_sub_u32 v_subrev_u32", name))
         /* On gfx8 these have the carry out that later made them v_add_co_u32 and so on. */
         snprintf(plain, sizeof plain, "%.*s_co_u32", (int)(strlen(name) - strlen("_u32")), name);
     else
@@ -53,8 +55,9 @@ static bool find_meaning(const struct emitter *e, struct plan *plan)
 
 static void match_operands(struct emitter *e, struct plan *plan)
 {
-    static const struct operand vcc = {.kind = OPERAND_SCALAR, .index = SLOT_VCC};
-    static const struct operand exec = {.kind = OPERAND_SCALAR, .index = SLOT_EXEC};
+    plan->vcc = (struct operand){.kind = OPERAND_SCALAR, .index = SLOT_VCC, .count = mask_words(e)};
+    plan->exec =
+        (struct operand){.kind = OPERAND_SCALAR, .index = SLOT_EXEC, .count = mask_words(e)};
     static const struct operand for_scc = {.kind = OPERAND_SCALAR, .index = SLOT_MASK};
     const char *type = plan->meaning.signature;
     unsigned next = 0;
@@ -64,9 +67,9 @@ static void match_operands(struct emitter *e, struct plan *plan)
         plan->destination = operand_at(e, next++);
     }
     if (*type == 'm') {
-        bool only_exec = plan->writes_exec && e->target->major >= 10;
+        bool only_exec = plan->writes_exec && target_has(e->target, CMPX_WRITES_ONLY_EXEC);
         plan->mask_destination = plan->is_scalar ? &for_scc
-                                 : only_exec     ? &exec
+                                 : only_exec     ? &plan->exec
                                                  : operand_at(e, next++);
         type++;
     }
@@ -76,7 +79,8 @@ static void match_operands(struct emitter *e, struct plan *plan)
         plan->sources[plan->source_count++] = *operand_at(e, is_destination ? 0 : next++);
     }
     if (*type == 'm')
-        plan->mask_source = next < e->instruction->operand_count ? operand_at(e, next++) : &vcc;
+        plan->mask_source =
+            next < e->instruction->operand_count ? operand_at(e, next++) : &plan->vcc;
     expect_operands(e, next);
 }
 
@@ -90,13 +94,13 @@ static void read_literal_k(const struct emitter *e, struct plan *plan)
             (struct operand){.kind = OPERAND_INTEGER, .integer = e->last_word, .is_literal = true};
 }
 
-static uint64_t step_value(struct emitter *e, unsigned flags)
+static union given given_by(struct emitter *e, unsigned flags)
 {
     if (flags & SIGNS_GIVEN)
-        return modifier_list(e->instruction, "neg_lo", 1, 0);
+        return (union given){.signed_sources = claim_list(e->instruction, "neg_lo", 1, 0)};
     if (flags & (NUMBERS_WIN | NANS_WIN))
-        return flags & NANS_WIN ? ALL_NANS : NO_NANS;
-    return flags & INVERTED ? UINT32_MAX : 0;
+        return (union given){.winning_nans = flags & NANS_WIN ? ALL_NANS : NO_NANS};
+    return (union given){.inversion = flags & INVERTED ? UINT32_MAX : 0};
 }
 
 static void emit_operation(struct emitter *e, const struct plan *plan, const place *inputs,
@@ -105,10 +109,11 @@ static void emit_operation(struct emitter *e, const struct plan *plan, const pla
     const struct meaning *meaning = &plan->meaning;
     bool swapped = meaning->flags & SWAPPED;
     struct step step = {
-        .run = meaning->saturating && has_modifier(e, "clamp") ? meaning->saturating : meaning->run,
+        .run = meaning->saturating && claim_flag(e->instruction, "clamp") ? meaning->saturating
+                                                                          : meaning->run,
         .dst = result,
         .src = {inputs[swapped], inputs[!swapped], inputs[2]},
-        .value = step_value(e, meaning->flags),
+        .given = given_by(e, meaning->flags),
         .pc = e->pc,
     };
     if (plan->mask_destination)
@@ -127,7 +132,8 @@ static place emit_for_output(struct emitter *e, const struct plan *plan, const p
 
 static place destination_of(struct emitter *e, const struct plan *plan)
 {
-    return e->diverted_result ? e->diverted_result : vector_register(e, plan->destination);
+    place destination = vector_written(e, plan->destination);
+    return e->diverted_result ? e->diverted_result : destination;
 }
 
 static place emit_packed_half(struct emitter *e, const struct plan *plan, const place *raw,
@@ -153,10 +159,10 @@ static void translate_packed(struct emitter *e, const struct plan *plan)
     for (unsigned i = 0; i < plan->source_count; i++)
         raw[i] = vector_source(e, &plan->sources[i], plan->types[i]);
 
-    place low = emit_packed_half(e, plan, raw, modifier_list(instruction, "op_sel", 1, 0),
-                                 modifier_list(instruction, "neg_lo", 1, 0));
-    place high = emit_packed_half(e, plan, raw, modifier_list(instruction, "op_sel_hi", 1, 7),
-                                  modifier_list(instruction, "neg_hi", 1, 0));
+    place low = emit_packed_half(e, plan, raw, claim_list(instruction, "op_sel", 1, 0),
+                                 claim_list(instruction, "neg_lo", 1, 0));
+    place high = emit_packed_half(e, plan, raw, claim_list(instruction, "op_sel_hi", 1, 7),
+                                  claim_list(instruction, "neg_hi", 1, 0));
     if (is_16_bit(plan->result_type)) {
         emit_insert(e, destination, half_field(true), high, low);
     } else {
@@ -167,7 +173,7 @@ static void translate_packed(struct emitter *e, const struct plan *plan)
 
 static bool read_sdwa_field(struct emitter *e, const char *modifier, struct field *field)
 {
-    const char *text = modifier_text(e->instruction, modifier), *index;
+    const char *text = claim_text(e->instruction, modifier), *index;
     if (text && (index = after_prefix(text, "BYTE_")))
         *field = (struct field){8 * (*index & 3U), 8};
     else if (text && (index = after_prefix(text, "WORD_")))
@@ -185,8 +191,7 @@ static bool selects_high_half(struct emitter *e, const struct operand *operand, 
 {
     if (!is_16_bit(type) && !operand->is_half)
         return false;
-    return bit_field(modifier_list(e->instruction, "op_sel", 1, 0), position, 1) ||
-           operand->is_high;
+    return bit_field(claim_list(e->instruction, "op_sel", 1, 0), position, 1) || operand->is_high;
 }
 
 static bool is_indexed(const struct emitter *e, unsigned operand)
@@ -199,7 +204,7 @@ static place emit_source(struct emitter *e, const struct plan *plan, unsigned i,
     const struct operand *operand = &plan->sources[i];
     char type = plan->types[i];
     if (plan->meaning.flags & MIXED_WIDTHS &&
-        bit_field(modifier_list(e->instruction, "op_sel_hi", 1, 0), i, 1))
+        bit_field(claim_list(e->instruction, "op_sel_hi", 1, 0), i, 1))
         type = 'h';
 
     place raw = vector_source(e, operand, type);
@@ -218,7 +223,7 @@ static place emit_source(struct emitter *e, const struct plan *plan, unsigned i,
 static void emit_sdwa_result(struct emitter *e, const struct plan *plan, place result,
                              struct field field)
 {
-    const char *unused = modifier_text(e->instruction, "dst_unused");
+    const char *unused = claim_text(e->instruction, "dst_unused");
     place destination = destination_of(e, plan);
     if (is_16_bit(plan->result_type))
         field.width = MIN(field.width, 16);
@@ -232,10 +237,11 @@ static void emit_sdwa_result(struct emitter *e, const struct plan *plan, place r
 
 static void emit_16_bit_result(struct emitter *e, const struct plan *plan, place result)
 {
-    unsigned flags = plan->meaning.flags, major = e->target->major;
+    unsigned flags = plan->meaning.flags;
     bool high = flags & WRITES_HIGH ||
                 selects_high_half(e, plan->destination, plan->result_type, plan->source_count);
-    bool preserves = high || major >= 10 || (major == 9 && flags & KEEPS_HIGH);
+    bool preserves = high || target_has(e->target, ALL_KEEP_HIGH_HALF) ||
+                     (target_has(e->target, SOME_KEEP_HIGH_HALF) && flags & KEEPS_HIGH);
     place destination = destination_of(e, plan);
     emit_insert(e, destination, half_field(high), result,
                 preserves ? destination : constant_rows(e, 0));
@@ -262,12 +268,12 @@ static void emit_result(struct emitter *e, const struct plan *plan, const place 
     } else {
         emit_operation(e, plan, inputs, destination);
     }
-    has_modifier(e, "dst_unused");
+    ignore_modifiers(e->instruction, "dst_unused");
 }
 
 static STEP(copy_mask_to_exec)
 {
-    store_lane_mask(wave, SCALAR_PLACE(SLOT_EXEC), scalar_pair(at(wave, step->src[0])));
+    store_lane_mask(wave, SCALAR_PLACE(SLOT_EXEC), scalar_pair(words_at(wave, step->src[0])));
     return proceed(wave, step);
 }
 
@@ -278,13 +284,15 @@ static void translate_unpacked(struct emitter *e, const struct plan *plan)
     for (unsigned i = 0; i < plan->source_count; i++)
         inputs[i] = emit_source(e, plan, i, &has_dpp);
 
+    if (plan->writes_exec)
+        note_written(e, SLOT_EXEC, mask_words(e));
     if (plan->result_type)
         emit_result(e, plan, inputs);
     else
         emit_operation(e, plan, inputs, 0);
     if (has_dpp && !plan->writes_exec)
-        emit_dpp_end(e);
-    if (plan->writes_exec && e->target->major < 10)
+        emit_restore_exec(e);
+    if (plan->writes_exec && !target_has(e->target, CMPX_WRITES_ONLY_EXEC))
         emit(e, copy_mask_to_exec)->src[0] = scalar_destination(e, plan->mask_destination);
 }
 
@@ -296,17 +304,22 @@ static void translate_on_scalars(struct emitter *e, struct plan *plan)
     emit_first_lane_only(e);
     for (unsigned i = 0; i < plan->source_count; i++) {
         struct operand *source = &plan->sources[i];
-        if (source->kind == OPERAND_SCALAR && source->index / 2 == SLOT_EXEC / 2)
+        if (source->kind == OPERAND_SCALAR && source->index / 2 == SLOT_EXEC / 2) {
+            note_read(e, source->index, source->count);
             source->index += SLOT_SAVED_EXEC - SLOT_EXEC;
+        }
         inputs[i] = emit_source(e, plan, i, &has_dpp);
     }
 
     if (plan->result_type) {
         place result = emit_for_output(e, plan, inputs);
-        emit_first_lane_result(e, scalar_destination(e, plan->destination), result);
+        emit_restore_exec(e);
+        emit_read_lane_0(e, scalar_destination(e, plan->destination), result);
     } else {
         emit_operation(e, plan, inputs, 0);
-        emit_first_lane_result(e, SCALAR_PLACE(SLOT_SCC), SCALAR_PLACE(SLOT_MASK));
+        emit_restore_exec(e);
+        note_written(e, SLOT_SCC, 1);
+        emit_read_lane_0(e, SCALAR_PLACE(SLOT_SCC), SCALAR_PLACE(SLOT_MASK));
     }
 }
 

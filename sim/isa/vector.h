@@ -13,10 +13,10 @@ enum {
     WRITES_HIGH = 8,   /* a 16-bit result goes to the high half */
     MIXED_WIDTHS = 16, /* op_sel_hi says which sources are halves */
     INVERTED = 32,     /* a comparison's outcome */
-    SIGNS_GIVEN = 64,  /* neg_lo says which sources are signed, and becomes the step's value */
+    SIGNS_GIVEN = 64,  /* neg_lo says which sources are signed */
     READS_HIGH = 128,  /* a 16-bit source comes from the high half */
-    NUMBERS_WIN = 256, /* the step's value is NO_NANS */
-    NANS_WIN = 512,    /* the step's value is ALL_NANS */
+    NUMBERS_WIN = 256, /* over any NaN, in a minimum or maximum */
+    NANS_WIN = 512,    /* over any number */
 };
 
 struct meaning {
@@ -32,11 +32,6 @@ extern const struct meaning integer_meanings[], float_meanings[], conversion_mea
 
 /* Takes what follows v_cmp_ or v_cmpx_. */
 bool find_comparison(const char *name, struct meaning *meaning);
-
-/* The part of a register that an operand uses. */
-struct field {
-    unsigned first, width;
-};
 
 #define WHOLE_REGISTER ((struct field){0, 32})
 
@@ -60,12 +55,13 @@ place emit_output(struct emitter *e, place result, char type);
 /* Emits an operation under the rounding mode in force for its type. */
 void emit_rounded(struct emitter *e, const struct step *operation, char type);
 
-/* If the instruction has DPP, shuffles a source and masks lanes until emit_dpp_end. */
+/* If the instruction has DPP, shuffles a source and masks lanes until emit_restore_exec. */
 bool emit_dpp(struct emitter *e, place *source, char type);
-void emit_dpp_end(struct emitter *e);
-/* Makes the first lane the only active one, until its result goes to a scalar register. */
+/* These replace EXEC, with SLOT_MASK or with 1, until emit_restore_exec. */
+void emit_exec_from_mask(struct emitter *e);
 void emit_first_lane_only(struct emitter *e);
-void emit_first_lane_result(struct emitter *e, place to, place from);
+void emit_restore_exec(struct emitter *e);
+void emit_read_lane_0(struct emitter *e, place to, place from);
 /* For registers indexed by M0. */
 place emit_indexed_read(struct emitter *e, place base);
 void emit_indexed_write(struct emitter *e, place base, place value);
@@ -100,11 +96,11 @@ INLINE u32 join_flags(const u32 *flags)
 }
 
 #define OPERAND_ROWS                                                                               \
-    u32 *d_rows = at(wave, step->dst);                                                             \
-    const u32 *a_rows = at(wave, step->src[0]), *b_rows = at(wave, step->src[1]),                  \
-              *c_rows = at(wave, step->src[2]), *mask_in = at(wave, step->src[3]);                 \
-    const u32 value = (u32)step->value;                                                            \
-    (void)d_rows, (void)a_rows, (void)b_rows, (void)c_rows, (void)mask_in, (void)value
+    u32 *d_rows = words_at(wave, step->dst);                                                       \
+    const u32 *a_rows = words_at(wave, step->src[0]), *b_rows = words_at(wave, step->src[1]),      \
+              *c_rows = words_at(wave, step->src[2]), *mask_in = words_at(wave, step->src[3]);     \
+    const union given given = step->given;                                                         \
+    (void)d_rows, (void)a_rows, (void)b_rows, (void)c_rows, (void)mask_in, (void)given
 
 #define LANE_VALUES(A, B, C)                                                                       \
     A a = get_##A(a_rows, lane);                                                                   \
@@ -113,7 +109,7 @@ INLINE u32 join_flags(const u32 *flags)
     (void)a, (void)b, (void)c
 
 /* Defines d = result with the host's vector instructions, and if has_flag is set a lane mask of the
- * flag. Both may use a, b and c, the lane, its bit of a mask source, and the step's value. */
+ * flag. Both may use a, b and c, the lane, its bit of a mask source, and what the step is given. */
 #define VECTOR_STEP(name, D, A, B, C, result, has_flag, flag)                                      \
     VECTORISED static STEP(name)                                                                   \
     {                                                                                              \
@@ -132,7 +128,7 @@ INLINE u32 join_flags(const u32 *flags)
                 put_##D(d_rows, lane, d, keep);                                                    \
             }                                                                                      \
             if (has_flag)                                                                          \
-                mask_out |= (u64)((join_flags(flags) ^ value) & active) << first;                  \
+                mask_out |= (u64)((join_flags(flags) ^ given.inversion) & active) << first;        \
             if (first || !wave->s[SLOT_EXEC + 1])                                                  \
                 break;                                                                             \
         }                                                                                          \

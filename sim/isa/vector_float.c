@@ -21,11 +21,10 @@ static f32 half_product(f32 a, f32 b)
     return float_from_half(half_from_float(a * b));
 }
 
-/* The value says which NaNs win. */
-#define LOWER(a, b) lower_f32(a, b, value)
-#define HIGHER(a, b) higher_f32(a, b, value)
+#define LOWER(a, b) lower_f32(a, b, given.winning_nans)
+#define HIGHER(a, b) higher_f32(a, b, given.winning_nans)
 
-static f32 median(f32 a, f32 b, f32 c, u32 value)
+static f32 median(f32 a, f32 b, f32 c, union given given)
 {
     if (isnan(a) || isnan(b) || isnan(c))
         return LOWER(LOWER(a, b), c);
@@ -99,13 +98,13 @@ BY_LANE(dot2, f32, u32, u32, f32, dot_halves(a, b, c))
 
 VECTOR(min_f32, f32, f32, f32, none, LOWER(a, b))
 VECTOR(max_f32, f32, f32, f32, none, HIGHER(a, b))
-BY_LANE(min_f64, f64, f64, f64, none, lower_f64(a, b, value))
-BY_LANE(max_f64, f64, f64, f64, none, higher_f64(a, b, value))
+BY_LANE(min_f64, f64, f64, f64, none, lower_f64(a, b, given.winning_nans))
+BY_LANE(max_f64, f64, f64, f64, none, higher_f64(a, b, given.winning_nans))
 BY_LANE(min3_f32, f32, f32, f32, f32, LOWER(LOWER(a, b), c))
 BY_LANE(max3_f32, f32, f32, f32, f32, HIGHER(HIGHER(a, b), c))
 BY_LANE(minmax_f32, f32, f32, f32, f32, HIGHER(LOWER(a, b), c))
 BY_LANE(maxmin_f32, f32, f32, f32, f32, LOWER(HIGHER(a, b), c))
-BY_LANE(med3_f32, f32, f32, f32, f32, median(a, b, c, value))
+BY_LANE(med3_f32, f32, f32, f32, f32, median(a, b, c, given))
 
 VECTOR(trunc_f32, f32, f32, none, none, truncf(a))
 VECTOR(floor_f32, f32, f32, none, none, floorf(a))

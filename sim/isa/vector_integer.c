@@ -204,10 +204,10 @@ DOT(dot2_i16, i32, 16, 3)
 DOT(dot2_u16, u32, 16, 0)
 DOT(dot4_i8, i32, 8, 3)
 DOT(dot4_u8, u32, 8, 0)
-DOT(dot4_iu8, i32, 8, value)
+DOT(dot4_iu8, i32, 8, given.signed_sources)
 DOT(dot8_i4, i32, 4, 3)
 DOT(dot8_u4, u32, 4, 0)
-DOT(dot8_iu4, i32, 4, value)
+DOT(dot8_iu4, i32, 4, given.signed_sources)
 
 /* An operation on three sources, for each integer type. */
 #define THREE_WAY(name)                                                                            \

@@ -119,7 +119,7 @@ BY_LANE(trig_preop, f64, f64, u32, none, two_over_pi_segment(a, b))
     BY_LANE(rescaled_##T, T, T, T, T, bit ? fma_and_rescale_##T(a, b, c) : fused(a, b, c))         \
     static STEP(div_fmas_##T)                                                                      \
     {                                                                                              \
-        bool rescales = scalar_pair(at(wave, step->src[3])) & active_lanes(wave);                  \
+        bool rescales = scalar_pair(words_at(wave, step->src[3])) & active_lanes(wave);                  \
         return rescales ? rescaled_##T(wave, step) : unscaled_##T(wave, step);                     \
     }
 

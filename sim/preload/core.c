@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "common/environment.h"
+#include "common/settings.h"
 #include "preload/preload.h"
 
 static const struct core *loaded;

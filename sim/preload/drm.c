@@ -1,6 +1,5 @@
 /* The few calls into libdrm by which the thunk learns a GPU's name and family. */
 #include <amdgpu.h>
-#include <amdgpu_drm.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -8,10 +7,6 @@
 #include <xf86drm.h>
 
 #include "preload/preload.h"
-
-/* AMDGPU_FAMILY_GC_11_0_0 and _12_0_0, which Debian 12's libdrm lacks */
-#define FAMILY_GFX11 145
-#define FAMILY_GFX12 152
 
 struct amdgpu_device {
     const struct gpu *gpu;
@@ -57,17 +52,9 @@ EXPORT const char *amdgpu_get_marketing_name(amdgpu_device_handle dev)
     return dev->gpu->name;
 }
 
-static uint32_t family_of(const struct target *target)
-{
-    static const uint32_t from_gfx7[] = {AMDGPU_FAMILY_CI, AMDGPU_FAMILY_VI, AMDGPU_FAMILY_AI,
-                                         AMDGPU_FAMILY_NV, FAMILY_GFX11,     FAMILY_GFX12};
-    unsigned index = target->major - 7;
-    return index < LENGTH(from_gfx7) ? from_gfx7[index] : AMDGPU_FAMILY_UNKNOWN;
-}
-
 EXPORT int amdgpu_query_gpu_info(amdgpu_device_handle dev, struct amdgpu_gpu_info *info)
 {
-    *info = (struct amdgpu_gpu_info){.family_id = family_of(&dev->gpu->target),
+    *info = (struct amdgpu_gpu_info){.family_id = dev->gpu->target.generation->drm_family,
                                      .gpu_counter_freq = 100000 /* kHz */};
     return 0;
 }

@@ -33,9 +33,15 @@ EXPORT hsa_status_t hsa_amd_memory_pool_allocate(hsa_amd_memory_pool_t memory_po
     return status;
 }
 
+static void release(void *pointer)
+{
+    RUNTIME(hsa_amd_memory_pool_free)(pointer);
+}
+
 EXPORT hsa_status_t hsa_amd_memory_pool_free(void *ptr)
 {
-    return core()->freed(ptr, RUNTIME(hsa_amd_memory_pool_free));
+    return core()->keeps_freed(ptr, release) ? HSA_STATUS_SUCCESS
+                                             : RUNTIME(hsa_amd_memory_pool_free)(ptr);
 }
 
 EXPORT void hsa_signal_store_screlease(hsa_signal_t signal, hsa_signal_value_t value)

@@ -1,11 +1,12 @@
 /* Compute queues, which carry the packets of the HSA Architected Queuing Language. */
-#include "check/report.h"
 #include "common/clock.h"
+#include "common/fatal.h"
 #include "common/util.h"
-#include "driver/memory.h"
 #include "isa/code.h"
+#include "machine/memory.h"
 #include "queues/dispatch.h"
 #include "queues/signal.h"
+#include "wave/observer.h"
 
 enum {
     AMD_FORMAT_PM4 = 1,
@@ -34,13 +35,13 @@ static bool attach(struct queue *queue, const struct kfd_ioctl_create_queue_args
     queue->descriptor_address =
         args->read_pointer_address - offsetof(amd_queue_t, read_dispatch_id);
     const amd_queue_t *descriptor =
-        memory_reach(queue->gpu, queue->descriptor_address, sizeof *descriptor, false);
+        memory_host_pointer(queue->gpu, queue->descriptor_address, sizeof *descriptor, false);
     if (!descriptor)
         return false;
     /* Not ring_size, which on gfx8 counts a second mapping of the same ring. */
     queue->ring_bytes = descriptor->hsa_queue.size * sizeof(union packet);
     queue->ring_address = args->ring_base_address;
-    queue->ring = memory_reach(queue->gpu, queue->ring_address, queue->ring_bytes, false);
+    queue->ring = memory_host_pointer(queue->gpu, queue->ring_address, queue->ring_bytes, false);
     return queue->ring && queue->ring_bytes;
 }
 
@@ -88,17 +89,22 @@ static void run_barrier(struct queue *queue, const hsa_barrier_and_packet_t *pac
     struct barrier barrier = {
         .needs_all = needs_all, .mask = -1, .condition = HSA_SIGNAL_CONDITION_EQ};
     for (size_t i = 0; i < LENGTH(barrier.signals); i++)
-        barrier.signals[i] = signal_reach(queue, packet->dep_signal[i]);
+        barrier.signals[i] = signal_of_handle(queue, packet->dep_signal[i]);
     signals_await(queue, barrier_is_open, &barrier);
+    for (size_t i = 0; i < LENGTH(barrier.signals); i++)
+        if (barrier.signals[i] &&
+            (needs_all || signal_meets(barrier.signals[i], -1, barrier.condition, 0)))
+            observe_signal(queue, signal_value_address(packet->dep_signal[i]), true);
 }
 
 static void run_barrier_value(struct queue *queue, const struct barrier_value *packet)
 {
-    struct barrier barrier = {.signals = {signal_reach(queue, packet->signal)},
+    struct barrier barrier = {.signals = {signal_of_handle(queue, packet->signal)},
                               .mask = packet->mask,
                               .value = packet->value,
                               .condition = packet->condition};
     signals_await(queue, barrier_is_open, &barrier);
+    observe_signal(queue, signal_value_address(packet->signal), true);
 }
 
 /* The runtime sends PM4 commands to empty the instruction caches after it has loaded code. On gfx8
@@ -110,8 +116,7 @@ static void run_vendor_packet(struct queue *queue, const union packet *packet)
     else if (packet->vendor.format == AMD_FORMAT_BARRIER_VALUE)
         run_barrier_value(queue, &packet->vendor);
     else
-        stop(CANNOT_SIMULATE, NULL, "damaged packet: unknown vendor format %u",
-             packet->vendor.format);
+        fatal("damaged packet: unknown vendor format %u", packet->vendor.format);
 }
 
 static void execute(struct queue *queue, const union packet *packet, uint64_t index)
@@ -129,7 +134,7 @@ static void execute(struct queue *queue, const union packet *packet, uint64_t in
         run_vendor_packet(queue, packet);
         break;
     default:
-        stop(CANNOT_SIMULATE, NULL, "damaged packet: unknown type %u", type);
+        fatal("damaged packet: unknown type %u", type);
     }
 }
 
@@ -137,7 +142,7 @@ static void run_packet(struct queue *queue)
 {
     uint64_t index = *queue->read_index;
     union packet *slot = slot_of(queue, index), packet = *slot;
-    amd_signal_t *done = signal_reach(queue, packet.dispatch.completion_signal);
+    amd_signal_t *done = signal_of_handle(queue, packet.dispatch.completion_signal);
 
     uint64_t start = done ? clock_gpu_ticks() : 0;
     execute(queue, &packet, index);
@@ -149,6 +154,7 @@ static void run_packet(struct queue *queue)
     if (done) {
         done->start_ts = start;
         done->end_ts = clock_gpu_ticks();
+        observe_signal(queue, signal_value_address(packet.dispatch.completion_signal), false);
         signal_complete(done);
     }
 }

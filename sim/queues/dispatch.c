@@ -2,9 +2,11 @@
  * section "Initial Kernel Execution State". */
 #include "queues/dispatch.h"
 
-#include "check/report.h"
-#include "check/stats.h"
+#include "common/fatal.h"
+#include "isa/access.h"
 #include "isa/code.h"
+#include "isa/translate.h"
+#include "wave/observer.h"
 
 enum {
     MAX_PRIVATE_BYTES = 256 * 1024,
@@ -36,8 +38,7 @@ static void read_shape(struct dispatch *dispatch, const hsa_kernel_dispatch_pack
                              packet->workgroup_size_z};
     uint64_t threads = (uint64_t)size[0] * size[1] * size[2];
     if (threads == 0 || threads > MAX_GROUP_THREADS)
-        stop(CANNOT_SIMULATE, NULL, "damaged packet: a block of %u x %u x %u threads", size[0],
-             size[1], size[2]);
+        fatal("damaged packet: a block of %u x %u x %u threads", size[0], size[1], size[2]);
 
     dispatch->groups = 1;
     for (int i = 0; i < 3; i++) {
@@ -47,21 +48,20 @@ static void read_shape(struct dispatch *dispatch, const hsa_kernel_dispatch_pack
         if (__builtin_mul_overflow(dispatch->groups, dispatch->group_counts[i],
                                    &dispatch->groups) ||
             dispatch->groups > INT64_MAX)
-            stop(CANNOT_SIMULATE, NULL, "damaged packet: a grid of %u x %u x %u threads", grid[0],
-                 grid[1], grid[2]);
+            fatal("damaged packet: a grid of %u x %u x %u threads", grid[0], grid[1], grid[2]);
     }
 }
 
 static void read_sizes(struct kernel *kernel, const hsa_kernel_dispatch_packet_t *packet)
 {
     if (packet->group_segment_size > MAX_SHARED_BYTES)
-        stop(CANNOT_SIMULATE, NULL, "a launch asks for %u bytes of shared memory, of at most %d",
-             packet->group_segment_size, MAX_SHARED_BYTES);
+        fatal("a launch asks for %u bytes of shared memory, of at most %d",
+              packet->group_segment_size, MAX_SHARED_BYTES);
     if (packet->private_segment_size > MAX_PRIVATE_BYTES)
-        stop(CANNOT_SIMULATE, NULL, "a launch asks for %u bytes of private memory, of at most %d",
-             packet->private_segment_size, MAX_PRIVATE_BYTES);
+        fatal("a launch asks for %u bytes of private memory, of at most %d",
+              packet->private_segment_size, MAX_PRIVATE_BYTES);
     /* The hardware allocates in granules, and a small overrun goes unpunished. */
-    kernel->shared_bytes = roundup(packet->group_segment_size, machine.check ? 1 : SHARED_GRANULE);
+    kernel->shared_bytes = roundup(packet->group_segment_size, settings.check ? 1 : SHARED_GRANULE);
     kernel->private_bytes = roundup(packet->private_segment_size, PRIVATE_GRANULE);
 }
 
@@ -102,12 +102,12 @@ void dispatch_run(const struct queue *queue, const hsa_kernel_dispatch_packet_t 
 {
     const struct gpu *gpu = queue->gpu;
     if (!target_runs(&gpu->target))
-        stop(CANNOT_SIMULATE, NULL, "cannot run code for %s; see 'hip-sim --list-gpus'",
-             gpu->target.name);
+        fatal("cannot run code for %s; see 'hip-sim --list-gpus'", gpu->target.name);
 
-    const struct kernel_descriptor *descriptor =
-        queue_reach(queue, packet->kernel_object, sizeof *descriptor, 8, "kernel descriptor");
-    bool wave32 = gpu->target.major >= 10 && bit_field(descriptor->properties, PROPERTY_WAVE32, 1);
+    const struct kernel_descriptor *descriptor = queue_host_pointer(
+        queue, packet->kernel_object, sizeof *descriptor, 8, "kernel descriptor");
+    bool wave32 =
+        target_has(&gpu->target, WAVE32) && bit_field(descriptor->properties, PROPERTY_WAVE32, 1);
     struct dispatch dispatch = {
         .queue = queue,
         .kernel = {.gpu = gpu,
@@ -121,9 +121,11 @@ void dispatch_run(const struct queue *queue, const hsa_kernel_dispatch_packet_t 
     lay_out_user_sgprs(&dispatch, descriptor->properties, packet, index);
     lay_out_system_registers(&dispatch, descriptor->rsrc2);
 
-    kernel->code = code_acquire(gpu);
-    kernel->stats = machine.stats ? stats_launch(kernel) : NULL;
+    kernel->code = code_acquire(gpu, translate_block);
+    kernel->code_serial = code_serial(kernel->code);
+    NOTIFY_OBSERVERS(launch, queue, kernel);
     dispatch.entry = code_find(kernel->code, kernel->entry, dispatch.mode);
     scheduler_run(&dispatch);
+    NOTIFY_OBSERVERS(launch_end, queue, kernel);
     code_release(kernel->code);
 }

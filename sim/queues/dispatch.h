@@ -4,8 +4,8 @@
 
 #include <hsa/hsa.h>
 
-#include "isa/wave.h"
 #include "queues/queue.h"
+#include "wave/wave.h"
 
 struct dispatch {
     /* On a cache line of its own, since every thread writes it. */

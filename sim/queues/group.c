@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
-#include "check/report.h"
-#include "check/shared.h"
-#include "isa/step.h"
+#include "common/fatal.h"
+#include "wave/observer.h"
+#include "wave/step.h"
 
 /* Not cleared: most of a wave's registers are never touched, and so take no memory. */
 static void *allocate_aligned(size_t size, size_t cleared)
@@ -46,18 +46,16 @@ void group_end(struct group *group)
 
 void worker_clear(struct worker *worker)
 {
-    while (worker->spare_groups)
-        free(take_group(worker));
+    while (worker->spare_groups) {
+        struct group *group = take_group(worker);
+        observers_free_state(group);
+        free(group);
+    }
     while (worker->spare_waves) {
         struct wave *wave = take_wave(worker);
         free(wave->private_memory);
         free(wave);
     }
-}
-
-static bool packs_thread_ids(const struct target *target)
-{
-    return target->major >= 11 || target_is_cdna2_or_later(target);
 }
 
 static void number_threads(struct group *group, bool packed)
@@ -79,7 +77,7 @@ static void number_threads(struct group *group, bool packed)
 /* The last group along each axis may be smaller than the others. */
 static void place_in_grid(struct group *group, const struct dispatch *dispatch, uint64_t index)
 {
-    bool packed = packs_thread_ids(&dispatch->kernel.gpu->target);
+    bool packed = target_has(&dispatch->kernel.gpu->target, PACKED_THREAD_IDS);
     bool same_shape = packed == group->ids_packed;
     for (int i = 0; i < 3; i++) {
         uint32_t count = dispatch->group_counts[i], full = dispatch->group_size[i];
@@ -102,8 +100,8 @@ struct group *group_start(struct worker *worker, const struct dispatch *dispatch
     place_in_grid(group, dispatch, index);
     group->wave_count = howmany(group->threads, dispatch->kernel.lanes);
     group->started = group->live = 0;
-    if (machine.check)
-        shared_check_start(group);
+    if (observers.count)
+        observe_group_start(group);
     return group;
 }
 
@@ -119,7 +117,7 @@ static void provide_private_memory(struct wave *wave, uint32_t bytes_per_lane)
 static void set_group_ids(struct wave *wave, const struct dispatch *dispatch)
 {
     const uint32_t *id = wave->group->id;
-    if (dispatch->kernel.gpu->target.major >= 12) {
+    if (target_has(&dispatch->kernel.gpu->target, GROUP_IDS_IN_TTMP)) {
         wave->s[SLOT_TTMP + 7] = id[1] | (dispatch->group_id_sgpr[2] >= 0 ? id[2] << 16 : 0);
         wave->s[SLOT_TTMP + 8] = wave->index << 25;
         wave->s[SLOT_TTMP + 9] = id[0];
@@ -191,7 +189,7 @@ static void run_round(struct group *group, const struct dispatch *dispatch, unsi
 
 enum progress group_run(struct group *group, const struct dispatch *dispatch)
 {
-    worker_drop_stale_windows(group->worker);
+    worker_drop_stale_mappings(group->worker);
     for (;;) {
         unsigned states = 0;
         run_round(group, dispatch, &states);
@@ -205,7 +203,6 @@ enum progress group_run(struct group *group, const struct dispatch *dispatch)
         /* A barrier does not wait for waves that have ended. */
         for (unsigned i = 0; i < group->live; i++)
             group->waves[i]->state = WAVE_READY;
-        if (machine.check)
-            shared_check_barrier(group);
+        NOTIFY_OBSERVERS_OF(group, barrier, group);
     }
 }

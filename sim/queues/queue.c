@@ -3,9 +3,9 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#include "check/report.h"
+#include "common/fatal.h"
 #include "common/util.h"
-#include "driver/memory.h"
+#include "machine/memory.h"
 
 enum {
     MAX_QUEUES = 1024,
@@ -25,7 +25,7 @@ static bool needs_attention(const void *context)
 static void *serve(void *context)
 {
     struct queue *queue = context;
-    while (bell_wait(&queue->bell, needs_attention, queue, UINT64_MAX) && !queue->closing) {
+    while (wait_until(&queue->notifier, needs_attention, queue, UINT64_MAX) && !queue->closing) {
         memory_hold();
         queue->type->run_packet(queue);
         memory_release();
@@ -43,21 +43,13 @@ static uint64_t doorbell_page(void)
     return offset;
 }
 
-static const struct queue_type *type_of(uint32_t kfd_type)
-{
-    if (kfd_type == KFD_IOC_QUEUE_TYPE_COMPUTE_AQL)
-        return &aql_queue;
-    return kfd_type == KFD_IOC_QUEUE_TYPE_SDMA ? &sdma_queue : NULL;
-}
-
 static bool attach(struct queue *queue, const struct kfd_ioctl_create_queue_args *args)
 {
     queue->gpu = machine_find_gpu(args->gpu_id);
-    queue->type = type_of(args->queue_type);
-    if (!queue->gpu || !queue->type)
+    if (!queue->gpu)
         return false;
-    queue->read_index = memory_reach(queue->gpu, args->read_pointer_address, 8, true);
-    queue->write_index = memory_reach(queue->gpu, args->write_pointer_address, 8, false);
+    queue->read_index = memory_host_pointer(queue->gpu, args->read_pointer_address, 8, true);
+    queue->write_index = memory_host_pointer(queue->gpu, args->write_pointer_address, 8, false);
     return queue->read_index && queue->write_index && queue->type->attach(queue, args);
 }
 
@@ -74,13 +66,15 @@ static int start(struct queue *queue, struct kfd_ioctl_create_queue_args *args)
     args->queue_id = id;
     /* Before gfx9 the thunk adds the slot's offset itself. */
     args->doorbell_offset =
-        doorbell_page() + (queue->gpu->target.major >= 9 ? id * DOORBELL_BYTES : 0);
+        doorbell_page() +
+        (target_has(&queue->gpu->target, WIDE_DOORBELLS) ? id * DOORBELL_BYTES : 0);
     return 0;
 }
 
-int queue_create(struct kfd_ioctl_create_queue_args *args)
+int queue_create(const struct queue_type *type, struct kfd_ioctl_create_queue_args *args)
 {
     struct queue *queue = must(calloc(1, sizeof *queue));
+    queue->type = type;
     pthread_mutex_lock(&lock);
     int failure = attach(queue, args) ? start(queue, args) : EINVAL;
     pthread_mutex_unlock(&lock);
@@ -101,7 +95,7 @@ int queue_destroy(uint32_t id)
         return EINVAL;
 
     queue->closing = true;
-    bell_ring(&queue->bell);
+    notify_waiters(&queue->notifier);
     pthread_join(queue->thread, NULL);
     free(queue);
     return 0;
@@ -112,17 +106,16 @@ void queues_wake(void)
     pthread_mutex_lock(&lock);
     atomic_thread_fence(memory_order_seq_cst);
     for (uint32_t id = 0; id < ids_used; id++)
-        if (queues[id] && queues[id]->bell.sleepers && needs_attention(queues[id]))
-            bell_ring(&queues[id]->bell);
+        if (queues[id] && queues[id]->notifier.sleepers && needs_attention(queues[id]))
+            notify_waiters(&queues[id]->notifier);
     pthread_mutex_unlock(&lock);
 }
 
-void *queue_reach(const struct queue *queue, uint64_t address, uint64_t size, size_t alignment,
-                  const char *what)
+void *queue_host_pointer(const struct queue *queue, uint64_t address, uint64_t size,
+                         size_t alignment, const char *what)
 {
-    void *host = address % alignment ? NULL : memory_reach(queue->gpu, address, size, false);
+    void *host = address % alignment ? NULL : memory_host_pointer(queue->gpu, address, size, false);
     if (!host)
-        stop(CANNOT_SIMULATE, NULL, "damaged packet: there is no %s at %#jx", what,
-             (uintmax_t)address);
+        fatal("damaged packet: there is no %s at %#jx", what, (uintmax_t)address);
     return host;
 }

@@ -4,8 +4,8 @@
 
 #include <linux/kfd_ioctl.h>
 
-#include "driver/machine.h"
-#include "queues/thread.h"
+#include "common/thread.h"
+#include "machine/machine.h"
 
 struct queue;
 
@@ -26,18 +26,18 @@ struct queue {
     _Atomic uint64_t *read_index, *write_index;
     uint64_t descriptor_address; /* of an AQL queue's amd_queue_t */
     atomic_bool closing;
-    struct bell bell;
+    struct notifier notifier;
     pthread_t thread;
 };
 
-int queue_create(struct kfd_ioctl_create_queue_args *args);
+int queue_create(const struct queue_type *type, struct kfd_ioctl_create_queue_args *args);
 int queue_destroy(uint32_t id);
 
 /* Wakes each sleeping queue that has work. */
 void queues_wake(void);
 
 /* Translates an address that a packet names, or stops the program. */
-void *queue_reach(const struct queue *queue, uint64_t address, uint64_t size, size_t alignment,
-                  const char *what);
+void *queue_host_pointer(const struct queue *queue, uint64_t address, uint64_t size,
+                         size_t alignment, const char *what);
 
 #endif

@@ -3,10 +3,10 @@
 #include <sched.h>
 #include <stdlib.h>
 
-#include "check/report.h"
-#include "check/stats.h"
 #include "common/clock.h"
+#include "common/fatal.h"
 #include "queues/group.h"
+#include "report/hang.h"
 
 enum {
     /* At least as many as the advertised GPU holds, should one thread have to run them all. */
@@ -22,10 +22,10 @@ enum {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t help_wanted = PTHREAD_COND_INITIALIZER;
 static struct dispatch *wanting_help;
-static struct bell helper_left;
+static struct notifier helper_left;
 
-/* One thread's share of a dispatch. */
-struct share {
+/* One thread's part of a dispatch. */
+struct assignment {
     struct worker *worker;
     struct dispatch *dispatch;
     uint64_t next, end; /* claimed groups that have not started */
@@ -62,7 +62,7 @@ static void *help(void *unused)
         struct dispatch *dispatch = join_dispatch();
         work(dispatch, UINT64_MAX);
         dispatch->helpers--;
-        bell_ring(&helper_left);
+        notify_waiters(&helper_left);
     }
     return unused;
 }
@@ -99,55 +99,55 @@ static void dismiss_helpers(struct dispatch *dispatch)
         link = &(*link)->next_wanting_help;
     *link = dispatch->next_wanting_help;
     pthread_mutex_unlock(&lock);
-    bell_wait(&helper_left, helpers_have_left, dispatch, UINT64_MAX);
+    wait_until(&helper_left, helpers_have_left, dispatch, UINT64_MAX);
 }
 
-static void watch_clock(struct share *share)
+static void watch_clock(struct assignment *assignment)
 {
-    if (share->ask_for_help_at == UINT64_MAX && machine.deadline == UINT64_MAX)
+    if (assignment->ask_for_help_at == UINT64_MAX && settings.deadline == UINT64_MAX)
         return;
     uint64_t now = clock_now();
-    if (now >= machine.deadline && share->resident)
-        report_timeout(share->resident);
-    if (now >= share->ask_for_help_at) {
-        share->ask_for_help_at = UINT64_MAX;
-        if (has_unclaimed_groups(share->dispatch))
-            ask_for_help(share->dispatch);
+    if (now >= settings.deadline && assignment->resident)
+        report_timeout(assignment->resident);
+    if (now >= assignment->ask_for_help_at) {
+        assignment->ask_for_help_at = UINT64_MAX;
+        if (has_unclaimed_groups(assignment->dispatch))
+            ask_for_help(assignment->dispatch);
     }
 }
 
-static bool admit_group(struct share *share)
+static bool admit_group(struct assignment *assignment)
 {
-    struct dispatch *dispatch = share->dispatch;
-    bool new_batch = share->next == share->end;
+    struct dispatch *dispatch = assignment->dispatch;
+    bool new_batch = assignment->next == assignment->end;
     if (new_batch) {
         if (!has_unclaimed_groups(dispatch))
             return false;
         uint64_t first = atomic_fetch_add(&dispatch->next_group, dispatch->batch);
         if (first >= dispatch->groups)
             return false;
-        share->next = first;
-        share->end = MIN(first + dispatch->batch, dispatch->groups);
+        assignment->next = first;
+        assignment->end = MIN(first + dispatch->batch, dispatch->groups);
     }
-    struct group *group = group_start(share->worker, dispatch, share->next++);
-    group->next = share->resident;
-    share->resident = group;
-    share->resident_waves += group->wave_count;
+    struct group *group = group_start(assignment->worker, dispatch, assignment->next++);
+    group->next = assignment->resident;
+    assignment->resident = group;
+    assignment->resident_waves += group->wave_count;
     if (new_batch)
-        watch_clock(share);
+        watch_clock(assignment);
     return true;
 }
 
 /* Gives each resident group a turn. Returns whether all of them seem to wait. */
-static bool run_residents(struct share *share)
+static bool run_residents(struct assignment *assignment)
 {
     bool all_wait = true;
-    for (struct group **link = &share->resident, *group; (group = *link);) {
-        enum progress progress = group_run(group, share->dispatch);
+    for (struct group **link = &assignment->resident, *group; (group = *link);) {
+        enum progress progress = group_run(group, assignment->dispatch);
         all_wait = all_wait && progress == GROUP_WAITING;
-        if (progress == GROUP_FINISHED || share->dispatch->queue->closing) {
+        if (progress == GROUP_FINISHED || assignment->dispatch->queue->closing) {
             *link = group->next;
-            share->resident_waves -= group->wave_count;
+            assignment->resident_waves -= group->wave_count;
             group_end(group);
         } else {
             link = &group->next;
@@ -180,31 +180,29 @@ static struct worker *this_worker(void)
 
 static void work(struct dispatch *dispatch, uint64_t ask_for_help_at)
 {
-    struct share share = {
+    struct assignment assignment = {
         .worker = this_worker(), .dispatch = dispatch, .ask_for_help_at = ask_for_help_at};
-    worker_use_gpu(share.worker, dispatch->kernel.gpu);
+    worker_use_gpu(assignment.worker, dispatch->kernel.gpu);
 
     unsigned rounds = 0;
-    while (share.resident || (!dispatch->queue->closing && admit_group(&share))) {
-        bool all_wait = run_residents(&share);
-        if (!share.resident)
+    while (assignment.resident || (!dispatch->queue->closing && admit_group(&assignment))) {
+        bool all_wait = run_residents(&assignment);
+        if (!assignment.resident)
             continue;
-        watch_clock(&share);
+        watch_clock(&assignment);
         bool wants_more = all_wait || ++rounds % BUSY_ROUNDS_PER_NEW_GROUP == 0;
-        bool admitted =
-            wants_more && share.resident_waves < MAX_RESIDENT_WAVES && admit_group(&share);
+        bool admitted = wants_more && assignment.resident_waves < MAX_RESIDENT_WAVES &&
+                        admit_group(&assignment);
         if (all_wait && !admitted)
             sched_yield();
     }
-    if (dispatch->kernel.stats)
-        stats_collect(dispatch->kernel.stats, &share.worker->counters);
 }
 
 void scheduler_run(struct dispatch *dispatch)
 {
     const uint32_t *size = dispatch->group_size;
-    uint64_t even_share = dispatch->groups / (16 * machine.host_cores);
-    dispatch->batch = MAX(MIN(even_share, THREADS_PER_BATCH / (size[0] * size[1] * size[2])), 1);
+    uint64_t small_part = dispatch->groups / (16 * machine.host_cores);
+    dispatch->batch = MAX(MIN(small_part, THREADS_PER_BATCH / (size[0] * size[1] * size[2])), 1);
 
     bool could_use_help = dispatch->groups > 1 && machine.host_cores > 1;
     work(dispatch, could_use_help ? clock_now() + TIME_BEFORE_HELP : UINT64_MAX);

@@ -1,11 +1,11 @@
 /* Copy queues: the packets of the system DMA engine from gfx9 on. The indexes count bytes. */
-#include "check/bounds.h"
-#include "check/report.h"
 #include "common/clock.h"
 #include "common/util.h"
-#include "driver/events.h"
-#include "driver/memory.h"
+#include "machine/events.h"
+#include "machine/memory.h"
 #include "queues/signal.h"
+#include "report/fault.h"
+#include "wave/observer.h"
 
 enum {
     LONGEST_PACKET = 13,
@@ -19,21 +19,24 @@ static uint64_t address_at(const uint32_t *words)
 }
 
 /* As much of a range as one buffer holds. */
-static uint8_t *reach_part(const struct queue *queue, uint64_t address, uint64_t *size, bool write)
+static uint8_t *contiguous_part(const struct queue *queue, uint64_t address, uint64_t *size,
+                                bool write)
 {
-    struct window window;
-    if (!memory_window(queue->gpu, address, &window) || (write && !window.writable))
-        bounds_report(queue->gpu, NULL, write ? "copy's write" : "copy's read", address, *size);
-    *size = MIN(*size, window.start + window.size - address);
-    return window.host + (address - window.start);
+    struct mapping mapping;
+    if (!memory_find_mapping(queue->gpu, address, &mapping) || (write && !mapping.writable))
+        stop_at_memory_fault(queue->gpu, NULL, write ? "copy's write" : "copy's read", address,
+                             *size);
+    *size = MIN(*size, mapping.start + mapping.size - address);
+    return mapping.host + (address - mapping.start);
 }
 
 static void copy(const struct queue *queue, uint64_t to, uint64_t from, uint64_t size)
 {
+    NOTIFY_OBSERVERS(copy, &(struct copy){queue, queue->gpu, to, from, size});
     for (uint64_t done = 0, part; done < size; done += part) {
         part = size - done;
-        const uint8_t *source = reach_part(queue, from + done, &part, false);
-        uint8_t *destination = reach_part(queue, to + done, &part, true);
+        const uint8_t *source = contiguous_part(queue, from + done, &part, false);
+        uint8_t *destination = contiguous_part(queue, to + done, &part, true);
         memmove(destination, source, part);
     }
 }
@@ -63,7 +66,8 @@ static uint64_t row_address(const uint32_t *side, struct rectangle_format bits,
 static void copy_rectangle(const struct queue *queue, const uint32_t *words)
 {
     static const struct rectangle_format gfx9 = {14, 11, 19, 28}, gfx12 = {16, 14, 16, 32};
-    struct rectangle_format bits = queue->gpu->target.major >= 12 ? gfx12 : gfx9;
+    struct rectangle_format bits =
+        target_has(&queue->gpu->target, WIDE_RECTANGLE_COPIES) ? gfx12 : gfx9;
     unsigned shift = bit_field(words[0], 29, 3);
     uint64_t row_bytes = (bit_field(words[11], 0, bits.xy) + UINT64_C(1)) << shift;
     for (uint64_t z = 0; z <= bit_field(words[12], 0, bits.z); z++)
@@ -74,7 +78,8 @@ static void copy_rectangle(const struct queue *queue, const uint32_t *words)
 
 static void fence(const struct queue *queue, const uint32_t *words)
 {
-    _Atomic uint32_t *word = queue_reach(queue, address_at(words + 1), 4, 4, "fence");
+    _Atomic uint32_t *word = queue_host_pointer(queue, address_at(words + 1), 4, 4, "fence");
+    observe_signal(queue, address_at(words + 1), false);
     *word = words[3];
     signals_changed();
 }
@@ -102,24 +107,26 @@ static void poll_memory(const struct queue *queue, const uint32_t *words)
     if (!bit_field(words[0], 31, 1))
         return;
     if (bit_field(words[0], 28, 3) != POLL_EQUAL)
-        stop(CANNOT_SIMULATE, NULL, "unknown comparison in copy packet %#x", words[0]);
-    struct poll poll = {queue_reach(queue, address_at(words + 1), 4, 4, "signal"), words[3],
+        fatal("unknown comparison in copy packet %#x", words[0]);
+    struct poll poll = {queue_host_pointer(queue, address_at(words + 1), 4, 4, "signal"), words[3],
                         words[4]};
     signals_await(queue, poll_is_met, &poll);
+    observe_signal(queue, address_at(words + 1), true);
 }
 
 static void add(const struct queue *queue, const uint32_t *words)
 {
     if (bit_field(words[0], 25, 7) != ATOMIC_ADD_64)
-        stop(CANNOT_SIMULATE, NULL, "unknown atomic in copy packet %#x", words[0]);
-    _Atomic uint64_t *value = queue_reach(queue, address_at(words + 1), 8, 8, "signal");
+        fatal("unknown atomic in copy packet %#x", words[0]);
+    _Atomic uint64_t *value = queue_host_pointer(queue, address_at(words + 1), 8, 8, "signal");
+    observe_signal(queue, address_at(words + 1), false);
     *value += address_at(words + 3);
     signals_changed();
 }
 
 static void stamp(const struct queue *queue, const uint32_t *words)
 {
-    uint64_t *time = queue_reach(queue, address_at(words + 1), 8, 8, "time stamp");
+    uint64_t *time = queue_host_pointer(queue, address_at(words + 1), 8, 8, "time stamp");
     *time = clock_gpu_ticks();
 }
 
@@ -138,10 +145,11 @@ static const struct packet_type {
 static bool attach(struct queue *queue, const struct kfd_ioctl_create_queue_args *args)
 {
     queue->ring_bytes = args->ring_size;
-    queue->ring = memory_reach(queue->gpu, args->ring_base_address, queue->ring_bytes, false);
+    queue->ring =
+        memory_host_pointer(queue->gpu, args->ring_base_address, queue->ring_bytes, false);
     /* Refused a copy queue, as on gfx8, the runtime copies with a kernel. */
     return queue->ring && queue->ring_bytes && queue->ring_bytes % 4 == 0 &&
-           queue->gpu->target.major >= 9;
+           target_has(&queue->gpu->target, COPY_QUEUES);
 }
 
 static bool has_packet(const struct queue *queue)
@@ -165,7 +173,7 @@ static void run_packet(struct queue *queue)
             return;
         }
     }
-    stop(CANNOT_SIMULATE, NULL, "damaged packet: unknown copy packet %#x", words[0]);
+    fatal("damaged packet: unknown copy packet %#x", words[0]);
 }
 
 const struct queue_type sdma_queue = {attach, has_packet, run_packet};

@@ -1,16 +1,17 @@
 #include "queues/signal.h"
 
 #include "common/clock.h"
-#include "driver/events.h"
+#include "machine/events.h"
+#include "wave/observer.h"
 
-static struct bell changes;
+static struct notifier changes;
 
-amd_signal_t *signal_reach(const struct queue *queue, hsa_signal_t handle)
+amd_signal_t *signal_of_handle(const struct queue *queue, hsa_signal_t handle)
 {
     if (!handle.handle)
         return NULL;
-    return queue_reach(queue, handle.handle, sizeof(amd_signal_t), _Alignof(amd_signal_t),
-                       "signal");
+    return queue_host_pointer(queue, handle.handle, sizeof(amd_signal_t), _Alignof(amd_signal_t),
+                              "signal");
 }
 
 bool signal_meets(const amd_signal_t *signal, int64_t mask, hsa_signal_condition_t condition,
@@ -31,7 +32,7 @@ bool signal_meets(const amd_signal_t *signal, int64_t mask, hsa_signal_condition
 
 void signals_changed(void)
 {
-    bell_ring(&changes);
+    notify_waiters(&changes);
 }
 
 void signal_complete(amd_signal_t *signal)
@@ -59,7 +60,7 @@ static bool queue_may_go_on(const void *context)
 void signals_await(const struct queue *queue, bool (*ready)(const void *), const void *context)
 {
     struct queue_wait wait = {queue, ready, context};
-    bell_wait(&changes, queue_may_go_on, &wait, UINT64_MAX);
+    wait_until(&changes, queue_may_go_on, &wait, UINT64_MAX);
 }
 
 struct host_wait {
@@ -78,11 +79,16 @@ uint64_t signal_await_on_host(hsa_signal_t signal, hsa_signal_condition_t condit
                               hsa_signal_value_t value, uint64_t timeout)
 {
     struct host_wait wait = {(const amd_signal_t *)signal.handle, condition, value};
-    if (!wait.signal || wait.signal->kind != AMD_SIGNAL_KIND_USER || host_may_go_on(&wait))
+    if (!wait.signal || wait.signal->kind != AMD_SIGNAL_KIND_USER)
         return timeout;
 
-    queues_wake();
-    uint64_t now = clock_now();
-    uint64_t deadline = timeout > UINT64_MAX - now ? UINT64_MAX : now + timeout;
-    return bell_wait(&changes, host_may_go_on, &wait, deadline) ? timeout : 0;
+    if (!host_may_go_on(&wait)) {
+        queues_wake();
+        uint64_t now = clock_now();
+        uint64_t deadline = timeout > UINT64_MAX - now ? UINT64_MAX : now + timeout;
+        if (!wait_until(&changes, host_may_go_on, &wait, deadline))
+            return 0;
+    }
+    observe_signal(NULL, signal_value_address(signal), true);
+    return timeout;
 }

@@ -3,11 +3,17 @@
 #define SIM_SIGNAL_H
 
 #include <hsa/amd_hsa_signal.h>
+#include <stddef.h>
 
 #include "queues/queue.h"
 
+static inline uint64_t signal_value_address(hsa_signal_t handle)
+{
+    return handle.handle + offsetof(amd_signal_t, value);
+}
+
 /* NULL for the null handle. */
-amd_signal_t *signal_reach(const struct queue *queue, hsa_signal_t handle);
+amd_signal_t *signal_of_handle(const struct queue *queue, hsa_signal_t handle);
 
 bool signal_meets(const amd_signal_t *signal, int64_t mask, hsa_signal_condition_t condition,
                   int64_t value);

@@ -34,7 +34,7 @@ include tests/sim/instructions/local.mk
 
 check_PROGRAMS += tests/sim/random-code.test
 TESTS += tests/sim/random-code.test
-tests_sim_random_code_test_SOURCES = tests/sim/random-code.c tests/sim/random.h
+tests_sim_random_code_test_SOURCES = tests/sim/random-code.c tests/sim/random.h $(sim_checkers)
 tests_sim_random_code_test_CPPFLAGS = $(hip_sim_CPPFLAGS)
 tests_sim_random_code_test_CFLAGS = $(sim_cflags)
 tests_sim_random_code_test_LDADD = $(sim_rig_libs)
@@ -90,12 +90,12 @@ $(sanitized)/libcore.a: $(call sanitized_objects,$(sim_libcore_a_SOURCES))
 	$(AM_V_AR)rm -f $@ && $(AR) cr $@ $^
 $(sanitized)/sim/hip-sim-core.so: $(call sanitized_objects,$(sim_hip_sim_core_so_SOURCES)) \
 		$(sanitized)/libcore.a
-	$(AM_V_CCLD)$(sanitizing_cc) -shared -o $@ $< $(sanitized_core_libs)
+	$(AM_V_CCLD)$(sanitizing_cc) -shared -o $@ $(filter %.o,$^) $(sanitized_core_libs)
 $(sanitized)/sim/hip-sim-preload.so: $(call sanitized_objects,$(sim_hip_sim_preload_so_SOURCES))
 	$(AM_V_CCLD)$(sanitizing_cc) -shared -o $@ $^
 $(sanitized)/hip-sim: $(call sanitized_objects,$(hip_sim_SOURCES)) $(sanitized)/libcore.a
 	$(AM_V_CCLD)$(sanitizing_cc) -o $@ $^
-$(sanitized)/random-code: $(sanitized)/tests/sim/random-code.o \
+$(sanitized)/random-code: $(call sanitized_objects,$(tests_sim_random_code_test_SOURCES)) \
 		$(call sanitized_objects,$(tests_sim_librig_a_SOURCES)) $(sanitized)/libcore.a
 	$(AM_V_CCLD)$(sanitizing_cc) -o $@ $(filter %.o,$^) $(sanitized_core_libs)
 

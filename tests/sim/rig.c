@@ -3,15 +3,15 @@
 
 #include <fenv.h>
 #include <setjmp.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 
 #include "assembler.h"
-#include "check/report.h"
-#include "isa/code.h"
+#include "common/verdict.h"
+#include "isa/translate.h"
 #include "queues/group.h"
+#include "wave/observer.h"
 
 enum {
     MAX_TURNS = 16,
@@ -23,23 +23,38 @@ struct rig rig;
 
 static struct gpu *const gpu = &machine.gpus[0];
 static struct worker worker;
-static uint32_t *code_words, end_program;
+static uint32_t *code_words, s_endpgm;
 
 /* The run under way. */
 static const struct rig_registers *initial;
 static const struct step *first_step;
 static struct wave *started;
 static jmp_buf stopped;
-static char message[512];
+static char message[sizeof rig.report];
 
-/* In place of check/report.c, which would end the process. */
-void stop(enum outcome outcome, const struct site *site, const char *format, ...)
+/* These take the place of common/verdict.c, which would print and end the process. */
+void (*before_forced_end)(void);
+
+void announcements_hold(void)
 {
-    (void)outcome, (void)site;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
-    va_end(arguments);
+}
+
+void announcements_release(void)
+{
+}
+
+void announce(enum outcome outcome, const char *text)
+{
+    (void)outcome;
+    snprintf(rig.report, sizeof rig.report, "%s", text);
+}
+
+void end_program(enum outcome outcome)
+{
+    (void)outcome;
+    const char *cause = rig.report + strlen("hip-sim: "), *site = strstr(cause, "\n    in kernel");
+    snprintf(message, sizeof message, "%.*s", (int)(site ? (size_t)(site - cause) : strlen(cause)),
+             cause);
     /* Hands the group's only wave back to it, for reuse. */
     started->group->waves[0] = started;
     started->group->live = 1;
@@ -76,7 +91,7 @@ static bool assemble_end_program(void)
     snippets_add(&batch, "s_endpgm");
     bool known = snippets_assemble(&batch);
     if (known)
-        end_program = batch.items[0].words[0];
+        s_endpgm = batch.items[0].words[0];
     snippets_free(&batch);
     return known;
 }
@@ -85,7 +100,8 @@ bool rig_select(const char *target, unsigned lanes)
 {
     if (!code_words)
         start_machine();
-    if (!target_parse(target, &gpu->target) || (lanes == HALF_WAVE && gpu->target.major < 10))
+    if (!target_parse(target, &gpu->target) ||
+        (lanes == HALF_WAVE && !target_has(&gpu->target, WAVE32)))
         return false;
     bool is_new = strcmp(rig.target, gpu->target.name) != 0;
     rig = (struct rig){.major = gpu->target.major,
@@ -110,9 +126,12 @@ void rig_load(const uint32_t *words, size_t count)
         abort();
     memcpy(code_words, words, count * sizeof *words);
     for (size_t i = 0; i < PADDING; i++)
-        code_words[count + i] = end_program;
-    machine.check = rig.check;
-    machine.stats = rig.stats;
+        code_words[count + i] = s_endpgm;
+    if (settings.check != rig.check || settings.stats != rig.stats)
+        worker_clear(&worker); /* its groups hold the state of other observers */
+    settings.check = rig.check;
+    settings.stats = rig.stats;
+    observers_install();
     code_invalidate(gpu);
 }
 
@@ -162,7 +181,7 @@ const char *rig_run(struct rig_registers *registers)
     static const struct step entry = {.run = copy_in};
     struct dispatch dispatch = {
         .kernel = {.gpu = gpu,
-                   .code = code_acquire(gpu),
+                   .code = code_acquire(gpu, translate_block),
                    .entry = RIG_CODE_ADDRESS,
                    .lanes = rig.lanes,
                    .shared_bytes = rig.shared_bytes,

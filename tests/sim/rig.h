@@ -51,10 +51,12 @@ extern struct rig {
     uint8_t *data; /* RIG_DATA_BYTES at RIG_DATA_ADDRESS, between pages that crash the test */
 
     /* Set by the test, and reset by rig_select. Memory is copied in and out at each run. */
-    bool check, stats; /* the command's options; set them before rig_load */
+    bool check, stats; /* for a test that links the checkers; set them before rig_load */
     uint32_t shared_bytes, private_bytes;
     uint8_t shared[RIG_MAX_SHARED_BYTES];
     uint8_t private_memory[RIG_MAX_LANES][RIG_MAX_PRIVATE_BYTES];
+
+    char report[1024]; /* the last that the simulator would have printed */
 } rig;
 
 /* Takes a target such as "gfx90a:sramecc-". False if LLVM does not know it, or it has no waves of

@@ -9,8 +9,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "isa/code.h"
-#include "isa/emit.h"
+#include "isa/translate.h"
 
 static unsigned long examined, refused;
 
@@ -30,16 +29,16 @@ static bool find_target(const char *image, size_t size, struct target *target)
 static void examine_text(const char *path, const struct gpu *gpu, const Elf_Data *text)
 {
     static struct emitter e;
-    struct code *code = code_acquire(gpu);
-    bool wave32 = gpu->target.major >= 10;
-    for (size_t at = 0; at < text->d_size;) {
+    struct code *code = code_acquire(gpu, translate_block);
+    bool wave32 = target_has(&gpu->target, WAVE32);
+    for (size_t position = 0; position < text->d_size;) {
         e = (struct emitter){.code = code,
                              .target = &gpu->target,
                              .mode = 0xf0 | (wave32 ? MODE_WAVE32 : 0),
                              .lanes = wave32 ? 32 : 64};
-        struct disassembly next =
-            disassemble(&gpu->target, e.lanes, (char *)text->d_buf + at, text->d_size - at);
-        at += MAX(next.size, 4);
+        struct disassembly next = disassemble(&gpu->target, e.lanes, (char *)text->d_buf + position,
+                                              text->d_size - position);
+        position += MAX(next.size, 4);
         if (next.first_word == 0 || after_prefix(next.text, "s_code_end"))
             continue; /* padding */
         translate_instruction(&e, &next);
@@ -76,8 +75,10 @@ static void examine_file(const char *path)
     char *data = size > 0 ? malloc((size_t)size) : NULL;
     if (!data || pread(file, data, (size_t)size, 0) != size)
         error(2, errno, "cannot read %s", path);
-    for (char *at = data; (at = memmem(at, (size_t)(data + size - at), ELFMAG, SELFMAG)); at++)
-        examine_object(path, at, (size_t)(data + size - at));
+    for (char *position = data;
+         (position = memmem(position, (size_t)(data + size - position), ELFMAG, SELFMAG));
+         position++)
+        examine_object(path, position, (size_t)(data + size - position));
     free(data);
     close(file);
 }

@@ -1,0 +1,47 @@
+/* How one generation of GPUs differs from another. Other code asks for a feature, and never for a
+ * version number. */
+#ifndef SIM_FEATURES_H
+#define SIM_FEATURES_H
+
+#include <stdint.h>
+
+enum feature {
+    /* Queues and launches */
+    WIDE_DOORBELLS,        /* 64 bits, and the driver says where each lies in its page */
+    COPY_QUEUES,           /* with the packets that queues/sdma.c knows */
+    WIDE_RECTANGLE_COPIES, /* larger fields in the packet of a rectangle copy */
+    WAVE32,                /* a kernel may have waves of 32 lanes */
+    PACKED_THREAD_IDS,     /* x, y and z all arrive in v0 */
+    GROUP_IDS_IN_TTMP,     /* and not in the scalar registers after the user's */
+
+    /* Arithmetic */
+    ADD_ALWAYS_CARRIES,     /* v_add_u32 is what later became v_add_co_u32 */
+    CMPX_WRITES_ONLY_EXEC,  /* and has no scalar destination */
+    SOME_KEEP_HIGH_HALF,    /* 16-bit results of instructions that have op_sel do */
+    ALL_KEEP_HIGH_HALF,     /* every 16-bit result leaves the register's other half alone */
+    HALF_REGISTERS,         /* operands such as v1.h */
+    IEEE_AND_CLAMP_MODES,   /* the MODE register has these two bits */
+    ROTATING_SWIZZLES,      /* ds_swizzle_b32 has the rotate and FFT patterns */
+    PERMUTES_WITHIN_HALVES, /* ds_permute_b32 treats a wave of 64 as two of 32 */
+
+    /* Memory and control */
+    STORE_COUNTER,          /* stores are awaited apart from loads */
+    SCALAR_COUNTER,         /* scalar loads are awaited apart from shared memory */
+    SCOPE_IN_SC_BITS,       /* sc0 and sc1 take the place of glc */
+    SCOPE_MODIFIER,         /* scope: and th: do */
+    DLC_MEANS_DEVICE_SCOPE, /* glc alone bypasses only the compute unit's cache */
+    WIDE_CYCLE_COUNTER,     /* 64 bits in two registers, not 20 in one */
+    FREE_REGISTERS_MESSAGE,
+};
+
+struct generation {
+    unsigned first; /* the lowest processor, as a hexadecimal number: 0x90a */
+    unsigned drm_family;
+    unsigned simds_per_unit, waves_per_simd;
+    unsigned cache_line_bytes;
+    uint64_t features;
+};
+
+const struct generation *generation_of(unsigned processor);
+
+#endif

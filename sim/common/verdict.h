@@ -1,0 +1,28 @@
+/* The only way in which the simulator prints anything, or ends a program. */
+#ifndef SIM_VERDICT_H
+#define SIM_VERDICT_H
+
+#include <stdnoreturn.h>
+
+enum outcome {
+    REMARK,          /* nothing is wrong */
+    GPU_FAULT,       /* real hardware would stop too: aborts, as ROCm does */
+    FINDING,         /* of --check */
+    CANNOT_SIMULATE, /* unknown instruction, damaged packet, no memory left */
+    TIMED_OUT,
+};
+
+/* Takes whole lines. */
+void announce(enum outcome outcome, const char *text);
+
+noreturn void end_program(enum outcome outcome);
+
+/* Runs first in end_program, which skips the program's exit handlers. */
+extern void (*before_forced_end)(void);
+
+/* Keeps other threads from announcing. A thread that is about to end the program never releases
+ * it, so that the user gets one report and not one from each core. */
+void announcements_hold(void);
+void announcements_release(void);
+
+#endif

@@ -1,0 +1,135 @@
+/* Works out where each lane of an access lands, and shows that to the observers. */
+#include "isa/access.h"
+#include "wave/observer.h"
+
+INLINE void describe(struct access *access, struct wave *wave, const struct step *step)
+{
+    bool fills_register = step->dst >= VECTOR_PLACE(0) && step->dst < sizeof *wave;
+    access->type = &step->access;
+    access->bytes = step->access.bytes;
+    access->data = step->access.direction == LOAD ? NULL : words_at(wave, step->src[DATA]);
+    access->result_register =
+        fills_register ? (int)((step->dst - VECTOR_PLACE(0)) / sizeof(row)) : -1;
+    access->pc = step->pc;
+}
+
+INLINE void show(struct wave *wave, struct access *access, enum space space, uint64_t lanes)
+{
+    access->space = space;
+    access->lanes = lanes;
+    if (lanes)
+        observe_access(wave, access);
+}
+
+static void set_address(struct access *access, uint64_t lane, uint64_t address)
+{
+    access->low[lane] = (uint32_t)address;
+    access->high[lane] = (uint32_t)(address >> 32);
+}
+
+VECTORISED static void show_offsets(struct wave *wave, const struct step *step, enum space space,
+                                    uint32_t base)
+{
+    struct access access;
+    describe(&access, wave, step);
+    const uint32_t *offsets = words_at(wave, step->src[LANE_ADDRESS]);
+    for (size_t first = 0; first < wave->lanes; first += HALF_WAVE)
+        FOR_HALF_WAVE (i)
+            access.low[first + i] = offsets[first + i] + base;
+    show(wave, &access, space, active_lanes(wave));
+}
+
+VECTORISED static void show_pointers(struct wave *wave, const struct step *step)
+{
+    struct access access;
+    describe(&access, wave, step);
+    const uint32_t *low = words_at(wave, step->src[LANE_ADDRESS]);
+    const uint32_t *high = words_at(wave, step->src[LANE_ADDRESS_HIGH]);
+    uint64_t base = global_base(wave, step), shared = 0, private = 0;
+    for (size_t first = 0; first < wave->lanes; first += HALF_WAVE) {
+        uint32_t half_shared = 0, half_private = 0;
+        for (size_t i = 0; i < HALF_WAVE; i++) {
+            uint32_t sum = access.low[first + i] = low[first + i] + (uint32_t)base;
+            uint32_t top = access.high[first + i] =
+                high[first + i] + (uint32_t)(base >> 32) + (sum < (uint32_t)base);
+            half_shared |= lane_bits[i] & -(uint32_t)(top == SHARED_APERTURE >> 32);
+            half_private |= lane_bits[i] & -(uint32_t)(top == PRIVATE_APERTURE >> 32);
+        }
+        shared |= (uint64_t)half_shared << first;
+        private |= (uint64_t)half_private << first;
+    }
+    uint64_t active = active_lanes(wave), flat = step->access.is_flat ? active : 0;
+    show(wave, &access, SHARED, flat & shared);
+    show(wave, &access, PRIVATE, flat & private);
+    show(wave, &access, GLOBAL, active & ~(flat & (shared | private)));
+}
+
+static void show_buffer_lanes(struct wave *wave, const struct step *step)
+{
+    struct access access;
+    describe(&access, wave, step);
+    uint64_t in_range = 0, address;
+    FOR_LANES_IN (active_lanes(wave), lane) {
+        in_range |= (uint64_t)buffer_address(wave, step, lane, &address) << lane;
+        set_address(&access, lane, address);
+    }
+    show(wave, &access, GLOBAL, in_range);
+}
+
+__attribute__((noinline)) static void show_scalar_address(struct wave *wave,
+                                                          const struct step *step)
+{
+    struct access access;
+    describe(&access, wave, step);
+    set_address(&access, 0, scalar_address(wave, step, step->access.bytes));
+    show(wave, &access, GLOBAL, 1);
+}
+
+static STEP(show_pointer)
+{
+    show_pointers(wave, step);
+    return proceed(wave, step);
+}
+
+static STEP(show_shared)
+{
+    show_offsets(wave, step, SHARED, (uint32_t)step->given.offset);
+    return proceed(wave, step);
+}
+
+static STEP(show_scratch)
+{
+    if (observers.spaces & 1 << PRIVATE)
+        show_offsets(wave, step, PRIVATE, private_base(wave, step));
+    return proceed(wave, step);
+}
+
+static STEP(show_buffer)
+{
+    if (is_private_buffer(wave, step))
+        return show_scratch(wave, step);
+    show_buffer_lanes(wave, step);
+    return proceed(wave, step);
+}
+
+static STEP(show_scalar)
+{
+    show_scalar_address(wave, step);
+    return proceed(wave, step);
+}
+
+step_function *showing_step(const struct access_type *access)
+{
+    static const struct {
+        step_function *run;
+        unsigned spaces;
+    } ways[ADDRESSINGS] = {
+        [VIA_GLOBAL] = {show_pointer, 1 << GLOBAL},
+        [VIA_FLAT] = {show_pointer, 1 << GLOBAL | 1 << SHARED | 1 << PRIVATE},
+        [VIA_SHARED] = {show_shared, 1 << SHARED},
+        [VIA_SCRATCH] = {show_scratch, 1 << PRIVATE},
+        [VIA_BUFFER] = {show_buffer, 1 << GLOBAL | 1 << PRIVATE},
+        [VIA_SCALAR] = {show_scalar, 1 << GLOBAL},
+    };
+    return ways[access->addressing].spaces & observers.spaces ? ways[access->addressing].run : NULL;
+}

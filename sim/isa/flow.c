@@ -1,0 +1,164 @@
+/* Branches, calls, barriers, traps and the end of a wave. */
+#include "isa/code.h"
+#include "isa/emit.h"
+#include "report/finding.h"
+
+enum {
+    TRAP_DEBUG = 3,
+    WORKGROUP_BARRIER = -1,
+};
+
+/* Every loop passes here, so no wave can keep the others from running. */
+INLINE const struct step *go_back_to(struct wave *wave, const struct step *target)
+{
+    return --wave->turn_left > 0 ? target : end_turn(wave, target);
+}
+
+static STEP(jump)
+{
+    const struct step *target = step->target;
+    if (!target)
+        ((struct step *)step)->target = target = code_for_wave(wave, step->given.address);
+    return step->given.address > step->pc ? target : go_back_to(wave, target);
+}
+
+INLINE bool any_lane(const struct wave *wave, unsigned slot)
+{
+    return wave->s[slot] || (wave->lanes > HALF_WAVE && wave->s[slot + 1]);
+}
+
+#define BRANCH(name, condition)                                                                    \
+    static STEP(name)                                                                              \
+    {                                                                                              \
+        return (condition) ? jump(wave, step) : proceed(wave, step);                               \
+    }
+
+BRANCH(if_scc, wave->s[SLOT_SCC])
+BRANCH(unless_scc, !wave->s[SLOT_SCC])
+BRANCH(if_vcc, any_lane(wave, SLOT_VCC))
+BRANCH(unless_vcc, !any_lane(wave, SLOT_VCC))
+BRANCH(if_exec, any_lane(wave, SLOT_EXEC))
+BRANCH(unless_exec, !any_lane(wave, SLOT_EXEC))
+
+static STEP(get_pc)
+{
+    store_scalar_pair(wave, step->dst, step->given.address);
+    return proceed(wave, step);
+}
+
+static STEP(swap_pc)
+{
+    uint64_t address = scalar_pair(words_at(wave, step->src[0]));
+    store_scalar_pair(wave, step->dst, step->given.address);
+    return go_back_to(wave, code_for_wave(wave, address));
+}
+
+static STEP(end_wave)
+{
+    return stop_wave(wave, WAVE_ENDED, step);
+}
+
+static STEP(barrier)
+{
+    return stop_wave(wave, WAVE_AT_BARRIER, step + 1);
+}
+
+static STEP(trap)
+{
+    stop(GPU_FAULT, SITE(wave, step->pc, NO_LANE),
+         "the kernel trapped, as it does after a failed assert or on abort");
+}
+
+static void last_in_block(struct emitter *e, step_function *run)
+{
+    emit(e, run)->given.address = e->next_pc;
+    e->ends_block = true;
+}
+
+void emit_jump(struct emitter *e, uint64_t address)
+{
+    emit(e, jump)->given.address = address;
+    e->ends_block = true;
+}
+
+static void branch(struct emitter *e, step_function *run)
+{
+    emit(e, run)->given.address = e->next_pc + (uint64_t)(4 * (int16_t)immediate_bits(e));
+    e->ends_block = run == jump;
+}
+
+static void branch_on_scc(struct emitter *e, step_function *run)
+{
+    note_read(e, SLOT_SCC, 1);
+    branch(e, run);
+}
+
+static void branch_on_mask(struct emitter *e, step_function *run)
+{
+    note_read(e, run == if_vcc || run == unless_vcc ? SLOT_VCC : SLOT_EXEC, mask_words(e));
+    branch(e, run);
+}
+
+static void next_address(struct emitter *e, step_function *run)
+{
+    struct step *step = emit(e, run);
+    step->dst = scalar_destination(e, operand_at(e, 0));
+    step->given.address = e->next_pc;
+}
+
+/* s_setpc_b64 is s_swappc_b64 without a destination. */
+static void indirect_jump(struct emitter *e, step_function *run)
+{
+    bool links = e->instruction->operand_count == 2;
+    struct step *step = emit(e, run);
+    step->dst = links ? scalar_destination(e, operand_at(e, 0)) : SCALAR_PLACE(SLOT_DISCARD);
+    step->src[0] = scalar_source(e, operand_at(e, links), 'q');
+    step->given.address = e->next_pc;
+    e->ends_block = true;
+}
+
+static void call(struct emitter *e, step_function *run)
+{
+    next_address(e, get_pc);
+    branch(e, run);
+}
+
+/* gfx12 splits a barrier in two. Here a wave arrives only when it waits, which is a legal delay
+ * unless another wave needs its signal first. */
+static void half_of_barrier(struct emitter *e, step_function *run)
+{
+    const struct operand *barrier = operand_at(e, 0);
+    if (barrier->kind != OPERAND_INTEGER || (int16_t)barrier->integer != WORKGROUP_BARRIER)
+        refuse(e, "unknown barrier");
+    if (run)
+        emit(e, run);
+}
+
+static void trap_unless_debug(struct emitter *e, step_function *run)
+{
+    if (immediate_bits(e) != TRAP_DEBUG)
+        last_in_block(e, run);
+}
+
+static const struct translator translators[] = {
+    {"s_endpgm", last_in_block, end_wave},
+    {"s_branch", branch, jump},
+    {"s_cbranch_scc1", branch_on_scc, if_scc},
+    {"s_cbranch_scc0", branch_on_scc, unless_scc},
+    {"s_cbranch_vccnz", branch_on_mask, if_vcc},
+    {"s_cbranch_vccz", branch_on_mask, unless_vcc},
+    {"s_cbranch_execnz", branch_on_mask, if_exec},
+    {"s_cbranch_execz", branch_on_mask, unless_exec},
+    {"s_getpc_b64", next_address, get_pc},
+    {"s_setpc_b64 s_swappc_b64", indirect_jump, swap_pc},
+    {"s_call_b64", call, jump},
+    {"s_barrier", just_emit, barrier},
+    {"s_barrier_signal", half_of_barrier, NULL},
+    {"s_barrier_wait", half_of_barrier, barrier},
+    {"s_trap", trap_unless_debug, trap},
+};
+
+bool translate_flow(struct emitter *e)
+{
+    return translate_from(e, translators, LENGTH(translators));
+}

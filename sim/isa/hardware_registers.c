@@ -1,0 +1,182 @@
+/* The registers beside the general ones: the mode, the clocks, and where a wave runs. */
+#include "common/clock.h"
+#include "isa/code.h"
+#include "isa/emit.h"
+#include "report/finding.h"
+
+enum {
+    REGISTER_MODE = 1,
+    REGISTER_TRAP_STATUS = 3,
+    REGISTER_HW_ID = 4,
+    REGISTER_MEMORY_BASES = 15,
+    REGISTER_FLAT_SCRATCH_LOW = 20,
+    REGISTER_FLAT_SCRATCH_HIGH = 21,
+    REGISTER_HW_ID1 = 23,
+    REGISTER_SHADER_CYCLES = 29,
+    REGISTER_SHADER_CYCLES_HIGH = 30,
+
+    MODE_FLOAT_BITS = 0xff,
+    MODE_CLAMP_AND_IEEE = 0x300, /* always on, and gone from gfx12 */
+
+    MESSAGE_GET_REAL_TIME = 0x83,
+};
+
+static STEP(read_cycles)
+{
+    store_scalar_pair(wave, step->dst, clock_now());
+    return proceed(wave, step);
+}
+
+static STEP(read_real_time)
+{
+    store_scalar_pair(wave, step->dst, clock_gpu_ticks());
+    return proceed(wave, step);
+}
+
+/* hwreg(id, offset, width) */
+struct register_field {
+    unsigned id, offset, width;
+};
+
+static struct register_field decode_field(uint64_t value)
+{
+    return (struct register_field){bit_field(value, 0, 6), bit_field(value, 6, 5),
+                                   bit_field(value, 11, 5) + 1};
+}
+
+static uint32_t fixed_mode_bits(const struct wave *wave)
+{
+    return target_has(&wave->worker->gpu->target, IEEE_AND_CLAMP_MODES) ? MODE_CLAMP_AND_IEEE : 0;
+}
+
+static uint32_t read_register(const struct wave *wave, const struct step *step, unsigned id)
+{
+    uint32_t unit = wave->group->id[0] % COMPUTE_UNITS;
+    switch (id) {
+    case REGISTER_MODE:
+        return (wave->s[SLOT_MODE] & MODE_FLOAT_BITS) | fixed_mode_bits(wave);
+    case REGISTER_HW_ID:
+        return wave->index / 4 | wave->index % 4 << 4 | unit << 8;
+    case REGISTER_HW_ID1:
+        return wave->index / 4 | wave->index % 4 << 8 | unit / 2 << 10;
+    case REGISTER_MEMORY_BASES:
+        return (uint32_t)(SHARED_APERTURE >> 48 << 16 | PRIVATE_APERTURE >> 48);
+    case REGISTER_TRAP_STATUS:
+    case REGISTER_FLAT_SCRATCH_LOW: /* on gfx94x, the number of the die */
+    case REGISTER_FLAT_SCRATCH_HIGH:
+        return 0;
+    case REGISTER_SHADER_CYCLES:
+        return bit_field(clock_now(), 0,
+                         target_has(&wave->worker->gpu->target, WIDE_CYCLE_COUNTER) ? 32 : 20);
+    case REGISTER_SHADER_CYCLES_HIGH:
+        return bit_field(clock_now(), 32, 32);
+    default:
+        stop(CANNOT_SIMULATE, SITE(wave, step->pc, NO_LANE), "unknown register");
+    }
+}
+
+static STEP(get_register)
+{
+    struct register_field field = decode_field(step->given.hardware_register);
+    *words_at(wave, step->dst) =
+        bit_field(read_register(wave, step, field.id), field.offset, field.width);
+    return proceed(wave, step);
+}
+
+static STEP(set_mode_register)
+{
+    struct register_field field = decode_field(step->given.hardware_register);
+    uint32_t mode = with_field(read_register(wave, step, REGISTER_MODE), field.offset, field.width,
+                               *words_at(wave, step->src[0]));
+    if ((mode & ~MODE_FLOAT_BITS) != fixed_mode_bits(wave))
+        stop(CANNOT_SIMULATE, SITE(wave, step->pc, NO_LANE), "unknown mode %#x", mode);
+    wave->s[SLOT_MODE] = with_field(wave->s[SLOT_MODE], 0, 8, mode);
+    return proceed(wave, step);
+}
+
+static STEP(set_mode_bits)
+{
+    wave->s[SLOT_MODE] = with_field(wave->s[SLOT_MODE], step->given.field.first,
+                                    step->given.field.width, *words_at(wave, step->src[0]));
+    return proceed(wave, step);
+}
+
+static STEP(continue_in_new_mode)
+{
+    return code_for_wave(wave, step->given.address);
+}
+
+static void to_scalar(struct emitter *e, step_function *run)
+{
+    emit(e, run)->dst = scalar_destination(e, operand_at(e, 0));
+}
+
+static void read_field(struct emitter *e, step_function *run)
+{
+    to_scalar(e, run);
+    last_step(e)->given.hardware_register = immediate_bits(e);
+    if (decode_field(immediate_bits(e)).id == REGISTER_MODE)
+        note_read(e, SLOT_MODE, 1);
+}
+
+static void ask_message(struct emitter *e, step_function *run)
+{
+    if ((e->first_word & 0xff) != MESSAGE_GET_REAL_TIME)
+        refuse(e, "unknown message");
+    to_scalar(e, run);
+}
+
+void emit_mode_change(struct emitter *e, step_function *run, place source, union given given)
+{
+    struct step *step = emit(e, run);
+    step->src[0] = source;
+    step->given = given;
+    note_written(e, SLOT_MODE, 1);
+    emit(e, continue_in_new_mode)->given.address = e->next_pc;
+    e->ends_block = true;
+}
+
+void emit_mode_bits(struct emitter *e, unsigned first, uint32_t bits)
+{
+    emit_mode_change(e, set_mode_bits, constant_scalar(e, bits),
+                     (union given){.field = {first, 4}});
+}
+
+/* No trap is ever pending, and flat scratch needs no base where each wave has its own memory. */
+static void set_register(struct emitter *e, step_function *run)
+{
+    unsigned id = decode_field(immediate_bits(e)).id;
+    if (id == REGISTER_MODE)
+        emit_mode_change(e, run, scalar_source(e, operand_at(e, 1), 'b'),
+                         (union given){.hardware_register = immediate_bits(e)});
+    else if (id != REGISTER_TRAP_STATUS && id != REGISTER_FLAT_SCRATCH_LOW &&
+             id != REGISTER_FLAT_SCRATCH_HIGH)
+        refuse(e, "unknown register");
+}
+
+static void round_mode(struct emitter *e, step_function *run)
+{
+    (void)run;
+    emit_mode_bits(e, MODE_ROUND_SINGLE, immediate_bits(e));
+}
+
+static void denormal_mode(struct emitter *e, step_function *run)
+{
+    (void)run;
+    emit_mode_bits(e, MODE_DENORMAL_SINGLE, immediate_bits(e));
+}
+
+static const struct translator translators[] = {
+    {"s_sendmsg_rtn_b64", ask_message, read_real_time},
+    {"s_memtime", to_scalar, read_cycles},
+    {"s_memrealtime", to_scalar, read_real_time},
+    {"s_getreg_b32", read_field, get_register},
+    {"s_setreg_b32 s_setreg_imm32_b32", set_register, set_mode_register},
+    {"s_round_mode", round_mode, NULL},
+    {"s_denorm_mode", denormal_mode, NULL},
+};
+
+bool translate_hardware_register(struct emitter *e)
+{
+    return translate_from(e, translators, LENGTH(translators));
+}

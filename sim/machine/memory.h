@@ -1,0 +1,66 @@
+/* The GPUs' address space. Every access by a kernel or a queue is translated here, so none can
+ * reach host memory that the runtime did not map. */
+#ifndef SIM_MEMORY_H
+#define SIM_MEMORY_H
+
+#include <linux/kfd_ioctl.h>
+#include <stdatomic.h>
+#include <stddef.h>
+
+#include "machine/machine.h"
+
+/* KFD_IOC_ALLOC_MEM_FLAGS_WRITABLE, which overflows an int as the kernel defines it. */
+#define MEMORY_WRITABLE (1U << 31)
+
+/* A range of GPU addresses, and where it lies in this process. */
+struct mapping {
+    uint64_t start, size;
+    uint8_t *host;
+    bool writable;
+};
+
+/* What a report can say about the allocation nearest to an address. */
+struct allocation {
+    uint64_t start, size;
+    const char *kind;
+    bool freed, mapped, writable;
+};
+
+/* Grows whenever a mapping may have become stale. */
+extern atomic_uint memory_generation;
+
+void memory_attach(int device_file);
+/* Reserves a range of the device file. Returns its offset, or 0. */
+uint64_t memory_reserve(uint64_t size, uint64_t alignment);
+
+int memory_allocate(struct kfd_ioctl_alloc_memory_of_gpu_args *args);
+int memory_free(uint64_t handle);
+int memory_set_mapped(uint64_t handle, const uint32_t *gpu_ids, uint32_t count, bool mapped);
+uint64_t memory_available(const struct gpu *gpu);
+void *memory_of_handle(uint64_t handle, uint64_t size);
+
+/* Host pointers stay valid between these two calls, even if their buffer is freed. */
+void memory_hold(void);
+void memory_release(void);
+
+bool memory_find_mapping(const struct gpu *gpu, uint64_t address, struct mapping *mapping);
+
+static inline void *mapping_host_pointer(const struct mapping *mapping, uint64_t address,
+                                         uint64_t size, bool write)
+{
+    uint64_t offset = address - mapping->start;
+    bool inside = offset < mapping->size && size <= mapping->size - offset;
+    return inside && (mapping->writable || !write) ? mapping->host + offset : NULL;
+}
+
+/* NULL unless the whole range lies in one buffer that allows the access. */
+void *memory_host_pointer(const struct gpu *gpu, uint64_t address, uint64_t size, bool write);
+
+/* For --check: narrows a buffer to the size that the program asked for. */
+void memory_set_exact_size(uint64_t start, uint64_t size);
+/* For --check: closes such a buffer to the GPUs. Returns its size, or 0 if there is none. */
+uint64_t memory_mark_freed(uint64_t start);
+
+bool memory_nearest(const struct gpu *gpu, uint64_t address, struct allocation *allocation);
+
+#endif

@@ -1,0 +1,96 @@
+/* An observer is told what the program does, and changes none of it. Each checker is one. */
+#ifndef SIM_OBSERVER_H
+#define SIM_OBSERVER_H
+
+#include "wave/effects.h"
+#include "wave/lanes.h"
+
+/* A queue or the host changes a signal, or has waited for one. */
+struct signal_use {
+    const void *queue; /* NULL for the host */
+    uint64_t address;  /* of the signal's value */
+    bool was_awaited;
+};
+
+struct copy {
+    const void *queue;
+    const struct gpu *gpu;
+    uint64_t to, from, bytes;
+};
+
+/* Frees an allocation in the runtime. */
+typedef void release_function(void *pointer);
+
+/* Any hook may be NULL. Hooks run on many threads at once, but those with a state run on one thread
+ * for each workgroup, and the state is that group's own. */
+struct observer {
+    bool (*is_wanted)(void);
+
+    size_t state_bytes; /* not cleared: it holds what an earlier group left, or at first zeros */
+    void (*group_start)(void *state, const struct group *group);
+    void (*barrier)(void *state, const struct group *group);
+
+    /* These two come before the event. They are steps that are added when code is translated, so
+     * they cost nothing unless an observer has them. */
+    void (*instruction)(void *state, struct wave *wave, const struct effects *effects);
+    void (*access)(void *state, struct wave *wave, const struct access *access);
+    unsigned spaces; /* a bit for each space whose accesses are wanted */
+
+    void (*launch)(const void *queue, const struct kernel *kernel);
+    void (*launch_end)(const void *queue, const struct kernel *kernel);
+    void (*copy)(const struct copy *copy);
+    void (*signal)(const struct signal_use *use);
+    void (*allocation)(void *pointer, size_t size);
+    /* Returns true to keep the allocation, and must then call release itself, now or later. */
+    bool (*free)(void *pointer, release_function *release);
+    /* The process ends, whether by itself or after a report. */
+    void (*finish)(void);
+};
+
+/* Defines an observer, which takes part in every run that wants it:
+ *     OBSERVER = {.is_wanted = ..., .access = ...}; */
+#define OBSERVER                                                                                   \
+    static const struct observer this_observer;                                                    \
+    __attribute__((constructor)) static void offer_this_observer(void)                             \
+    {                                                                                              \
+        observer_offer(&this_observer);                                                            \
+    }                                                                                              \
+    static const struct observer this_observer
+
+void observer_offer(const struct observer *observer);
+
+/* The rest is for the core. */
+
+extern struct observers {
+    unsigned count;
+    const struct observer *each[MAX_OBSERVERS];
+    unsigned spaces;
+    bool want_instructions;
+} observers;
+
+/* Picks the observers that are wanted. Code translated earlier does not call them. */
+void observers_install(void);
+
+#define NOTIFY_OBSERVERS(hook, ...)                                                                \
+    for (unsigned slot = 0; slot < observers.count; slot++)                                        \
+        if (observers.each[slot]->hook)                                                            \
+    observers.each[slot]->hook(__VA_ARGS__)
+
+#define NOTIFY_OBSERVERS_OF(group, hook, ...)                                                      \
+    NOTIFY_OBSERVERS(hook, (group)->observer_state[slot], __VA_ARGS__)
+
+void observe_group_start(struct group *group);
+void observers_free_state(struct group *group);
+/* Returns whether an observer keeps the allocation. */
+bool observe_free(void *pointer, release_function *release);
+void observe_signal(const void *queue, uint64_t address, bool was_awaited);
+void observe_finish(void);
+
+INLINE void observe_access(struct wave *wave, const struct access *access)
+{
+    for (unsigned slot = 0; slot < observers.count; slot++)
+        if (observers.each[slot]->spaces >> access->space & 1)
+            observers.each[slot]->access(wave->group->observer_state[slot], wave, access);
+}
+
+#endif

@@ -1,0 +1,37 @@
+/* The state of one wave: the 32 or 64 threads that execute each instruction together. */
+#ifndef SIM_WAVE_H
+#define SIM_WAVE_H
+
+#include "wave/group.h"
+
+enum {
+    TEMPORARY_ROWS = 48,
+    TURN_LENGTH = 4096, /* backward jumps before the next wave gets its turn */
+};
+
+enum wave_state {
+    WAVE_READY,
+    WAVE_POLLING,
+    WAVE_AT_BARRIER,
+    WAVE_ENDED,
+};
+
+struct wave {
+    unsigned lanes, index; /* first, so that no register has the place 0, which means none */
+    enum wave_state state;
+    int turn_left;
+    uint32_t private_capacity;
+    bool polls;       /* in this turn it has done what a wave does that waits for another */
+    bool awaits_host; /* it has interrupted the host, as printf does, and wants an answer */
+    const struct step *resume;
+    struct group *group;
+    struct worker *worker;
+    struct wave *next_spare;
+    row *private_memory; /* a row for each dword, like registers */
+    _Alignas(64) uint32_t s[SCALAR_SLOTS];
+    uint32_t grid_barrier_round;
+    _Alignas(64) row temporary[TEMPORARY_ROWS]; /* values between the steps of one instruction */
+    row v[VECTOR_REGISTERS + WIDEST_OPERAND];
+};
+
+#endif
