@@ -12,6 +12,7 @@ samples_libsample_a_SOURCES = \
 	samples/common/stopwatch.c \
 	samples/common/verdict.c
 samples_libsample_a_LIBADD = $(support_libsupport_a_OBJECTS)
+samples_libsample_a_DEPENDENCIES = $(samples_libsample_a_LIBADD)
 
 plain_hip_objects += $(call sample_objects,$(plain_samples),hip)
 rdc_hip_objects += $(call sample_objects,$(rdc_samples),hip)
