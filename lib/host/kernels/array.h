@@ -5,6 +5,12 @@
 
 #include "vector.h"
 
+/* On array elements, ?: chooses an address, which makes clang 22 keep the array in memory. */
+DEVICE uint32_t choose(bool condition, uint32_t if_true, uint32_t if_false)
+{
+    return condition ? if_true : if_false;
+}
+
 /* Loads from any address, by cutting the two aligned vectors that it straddles. */
 DEVICE vector load_unaligned(const char *address, uint32_t shift)
 {
@@ -20,10 +26,10 @@ DEVICE vector load_unaligned(const char *address, uint32_t shift)
     /* Registers cannot be indexed at run time, so the shift goes in steps: 8, 4, then the rest. */
 #pragma unroll
     for (int i = 0; i < 6; i++)
-        both[i] = shift & 8 ? both[i + 2] : both[i];
+        both[i] = choose(shift & 8, both[i + 2], both[i]);
 #pragma unroll
     for (int i = 0; i < 5; i++)
-        both[i] = shift & 4 ? both[i + 1] : both[i];
+        both[i] = choose(shift & 4, both[i + 1], both[i]);
 #pragma unroll
     for (int i = 0; i < 4; i++)
         cut.at[i] = (uint32_t)(((uint64_t)both[i + 1] << 32 | both[i]) >> shift % 4 * 8);
