@@ -44,7 +44,7 @@ from_bindir = $$(realpath -m --relative-to='$(bindir)' '$1')
 sampledir = $(pkgdatadir)/samples
 
 ## What a program that is written like a sample links with.
-sample_libs = samples/libsample.a $(HIP_LIBS) -lm
+sample_libs = samples/libsample.a $(HIP_LIBS) -ldl -lm
 ## The same for one that is built from the command's parts.
 command_cppflags = -I$(srcdir)/tools -Itools $(JANSSON_CFLAGS)
 command_archives = tools/libcommand.a support/libsupport.a

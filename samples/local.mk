@@ -2,6 +2,7 @@ noinst_LIBRARIES += samples/libsample.a
 samples_libsample_a_SOURCES = \
 	samples/common/buffers.c \
 	samples/common/capture.c \
+	samples/common/code_check.c \
 	samples/common/compare.c \
 	samples/common/delay.c \
 	samples/common/inputs.c \

@@ -17,7 +17,7 @@ sample_linker = $(call if_uses,$1,rdc,$(HIP_RDC_LINK),\
 	$(call if_uses,$1,both-linkers,$(HIP_LINK),$(c_linker)))
 # hipcc takes an archive of rdc only through -l.
 link_inputs = $(patsubst lib/libhip-samples-device.a,-Llib -lhip-samples-device,$^) \
-	$(HIP_LIBS) $(call if_uses,$1,hiprtc,$(HIPRTC_LIBS)) -lm $(LIBS)
+	$(HIP_LIBS) $(call if_uses,$1,hiprtc,$(HIPRTC_LIBS)) -ldl -lm $(LIBS)
 
 c_linker = $(CCLD) $(AM_CFLAGS) $(CFLAGS) $(AM_LDFLAGS) $(LDFLAGS) -o $@
 

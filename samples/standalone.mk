@@ -17,7 +17,7 @@ HIPFLAGS = -O3 -std=c++17
 @nvidia@HIPFLAGS += -Xcompiler=-fno-threadsafe-statics,-fno-exceptions
 INCLUDES := -Icommon -Isupport $(shell $(PKG_CONFIG) --cflags hip-samples)
 LINKER = $(CC)
-LIBS = @HIP_LIBS@ -lm
+LIBS = @HIP_LIBS@ -ldl -lm
 @host-library@LIBS := $(shell $(PKG_CONFIG) --libs hip-samples-static) $(LIBS)
 @device-library@LIBS := $(shell $(PKG_CONFIG) --libs hip-samples-device) $(LIBS)
 @hiprtc@LIBS += @HIPRTC_LIBS@

@@ -39,7 +39,9 @@ setup() {
 
 @test "a sample names its device, tries the size given, and ends with its verdict" {
     needs_simulator
-    run -0 hip-sim --gpu "$target" --count 2 "$bin/sharedMemory" --device 1 --size $' 3 X 5\r'
+    # Debian's ROCm 7.2 adds a warning of its own to standard error at exit.
+    run -0 --separate-stderr \
+        hip-sim --gpu "$target" --count 2 "$bin/sharedMemory" --device 1 --size $' 3 X 5\r'
     [[ ${lines[0]} == "# device 1: "*simulated*"${target%%:*}"* ]]
     [ "${lines[*]:1}" = "ok 1 - transposes 3x5 1..1 # PASSED!" ]
     run -2 hip-sim --gpu "$target" "$bin/shfl" --device 1
@@ -49,8 +51,10 @@ setup() {
 @test "a sample with no code for the GPU says so and exits 77" {
     needs_simulator
     needs_unbuilt_target gfx904
-    run -77 hip-sim --gpu gfx904 "$bin/shfl"
-    output_has "1..0 # SKIP no usable GPU" "no code"
+    for name in shfl static_host_library static_device_library; do
+        run -77 hip-sim --gpu gfx904 "$bin/$name"
+        output_has "1..0 # SKIP no usable GPU" "no code"
+    done
 }
 
 @test "lost output is a failure" {

@@ -11,7 +11,7 @@
 
 #include "tap.h"
 
-/* Starting: options.c, select_device.c */
+/* Starting: options.c, select_device.c, code_check.c */
 
 struct shape {
     size_t rows, cols;
@@ -43,6 +43,8 @@ bool sample_at_first_size(void);
 
 /* sample_start calls this. It makes that GPU the current one and prints its name. */
 void select_device(int index);
+/* select_device calls this. It skips the sample if its kernels were not built for that GPU. */
+void require_code_for_device(void);
 const hipDeviceProp_t *sample_device(void);
 
 /* Writes `text` to the file that --output names, if any. It never replaces a file. */

@@ -37,6 +37,7 @@ void select_device(int index)
     device_target(&properties, target);
     tap_comment("device %d: %s, %s, wave size %d", index, properties.name, target,
                 properties.warpSize);
+    require_code_for_device();
 }
 
 const hipDeviceProp_t *sample_device(void)
