@@ -129,6 +129,8 @@ static bool parse_operand(char *word, struct operand *operand)
         word++;
     }
     operand->absolute = unwrap(&word, "|", "|");
+    /* LLVM 22 marks a literal whose value an inline constant could have given. */
+    unwrap(&word, "lit(", ")");
     if (word[strcspn(word, "(:")] == '(') {
         operand->kind = OPERAND_SYMBOLIC;
         operand->symbol = word;
