@@ -65,8 +65,11 @@ topology=/sys/class/kfd/kfd/topology
 @test "a target that cannot run is presented, and its code refused" {
     run -0 hip-sim --gpu gfx1201 grep gfx_target_version $topology/nodes/1/properties
     [ "$output" = "gfx_target_version 120001" ]
-    run -125 hip-sim --gpu gfx701 "$packets" none
-    output_has "cannot run code for gfx701"
+    # No such target is known to every runtime: ROCm 7.2 refuses all before gfx9.
+    gpu=gfx701
+    hip-sim --gpu $gpu "$packets" list || gpu=gfx950
+    run -125 hip-sim --gpu $gpu "$packets" none
+    output_has "cannot run code for $gpu"
 }
 
 @test "of nested simulators the inner one wins" {
