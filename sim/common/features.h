@@ -13,6 +13,9 @@ enum feature {
     WAVE32,                /* a kernel may have waves of 32 lanes */
     PACKED_THREAD_IDS,     /* x, y and z all arrive in v0 */
     GROUP_IDS_IN_TTMP,     /* and not in the scalar registers after the user's */
+    IDS_ALSO_IN_TTMP,      /* the ids of the group and the wave, where trap handlers look */
+    PRELOADED_ARGUMENTS,   /* a kernel may find its first arguments in scalar registers */
+    SCRATCH_INIT_HAS_SIZE, /* flat scratch starts as an offset and a size, not an address */
 
     /* Arithmetic */
     ADD_ALWAYS_CARRIES,     /* v_add_u32 is what later became v_add_co_u32 */
@@ -30,8 +33,24 @@ enum feature {
     SCOPE_IN_SC_BITS,       /* sc0 and sc1 take the place of glc */
     SCOPE_MODIFIER,         /* scope: and th: do */
     DLC_MEANS_DEVICE_SCOPE, /* glc alone bypasses only the compute unit's cache */
-    WIDE_CYCLE_COUNTER,     /* 64 bits in two registers, not 20 in one */
     FREE_REGISTERS_MESSAGE,
+    ECC_REGISTERS,              /* with sramecc on, a load always writes whole registers */
+    SHARED_LIMIT_IN_M0,         /* ds_ instructions reach no further */
+    ATOMIC_ADD_KEEPS_DENORMALS, /* of single precision, in global memory */
+    BUFFER_RECORDS_ARE_BYTES,   /* even where the descriptor has a stride */
+    BUFFER_SELECTS_CHECK,       /* a field of the descriptor picks the range check */
+    BUFFER_CHECKS_RECORD_END,   /* an access must end within its record, not only start there */
+    BUFFER_SWIZZLE_SIZES,       /* two bits of the descriptor turn swizzling on, not one */
+
+    /* What s_getreg_b32 can read */
+    TRAP_STATUS_REGISTER,
+    MEMORY_BASES_REGISTER,
+    SCRATCH_BASE_REGISTERS,
+    HW_ID_REGISTER,
+    HW_ID1_REGISTER,
+    DIE_ID_REGISTER,
+    CYCLE_COUNTER,
+    WIDE_CYCLE_COUNTER, /* 64 bits in two registers, not 20 in one */
 };
 
 struct generation {
