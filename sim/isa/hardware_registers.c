@@ -15,9 +15,6 @@ enum {
     REGISTER_SHADER_CYCLES = 29,
     REGISTER_SHADER_CYCLES_HIGH = 30,
 
-    MODE_FLOAT_BITS = 0xff,
-    MODE_CLAMP_AND_IEEE = 0x300, /* always on, and gone from gfx12 */
-
     MESSAGE_GET_REAL_TIME = 0x83,
 };
 
@@ -44,9 +41,10 @@ static struct register_field decode_field(uint64_t value)
                                    bit_field(value, 11, 5) + 1};
 }
 
-static uint32_t fixed_mode_bits(const struct wave *wave)
+static uint32_t known_mode_bits(const struct wave *wave)
 {
-    return target_has(&wave->worker->gpu->target, IEEE_AND_CLAMP_MODES) ? MODE_CLAMP_AND_IEEE : 0;
+    bool has_all = target_has(&wave->worker->gpu->target, IEEE_AND_CLAMP_MODES);
+    return MODE_HARDWARE_BITS & ~(has_all ? 0 : MODE_DX10_CLAMP | MODE_IEEE);
 }
 
 static uint32_t read_register(const struct wave *wave, const struct step *step, unsigned id)
@@ -54,7 +52,7 @@ static uint32_t read_register(const struct wave *wave, const struct step *step, 
     uint32_t unit = wave->group->id[0] % COMPUTE_UNITS;
     switch (id) {
     case REGISTER_MODE:
-        return (wave->s[SLOT_MODE] & MODE_FLOAT_BITS) | fixed_mode_bits(wave);
+        return wave->s[SLOT_MODE] & MODE_HARDWARE_BITS;
     case REGISTER_HW_ID:
         return wave->index / 4 | wave->index % 4 << 4 | unit << 8;
     case REGISTER_HW_ID1:
@@ -88,9 +86,9 @@ static STEP(set_mode_register)
     struct register_field field = decode_field(step->given.hardware_register);
     uint32_t mode = with_field(read_register(wave, step, REGISTER_MODE), field.offset, field.width,
                                *words_at(wave, step->src[0]));
-    if ((mode & ~MODE_FLOAT_BITS) != fixed_mode_bits(wave))
+    if (mode & ~known_mode_bits(wave))
         stop(CANNOT_SIMULATE, SITE(wave, step->pc, NO_LANE), "unknown mode %#x", mode);
-    wave->s[SLOT_MODE] = with_field(wave->s[SLOT_MODE], 0, 8, mode);
+    wave->s[SLOT_MODE] = (wave->s[SLOT_MODE] & ~MODE_HARDWARE_BITS) | mode;
     return proceed(wave, step);
 }
 

@@ -25,11 +25,25 @@ struct kernel_descriptor {
 enum {
     PROPERTY_WAVE32 = 10,
     RSRC1_FLOAT_MODE = 12,
+    RSRC1_DX10_CLAMP = 21,
+    RSRC1_IEEE = 23,
+    RSRC1_HALVES_SATURATE = 26,
     RSRC2_USER_SGPR_COUNT = 1,
     RSRC2_GROUP_ID = 7,
     RSRC2_GROUP_INFO = 10,
     RSRC2_THREAD_ID_DIMENSIONS = 11,
 };
+
+static uint32_t float_mode(const struct target *target, uint32_t rsrc1)
+{
+    if (bit_field(rsrc1, RSRC1_HALVES_SATURATE, 1))
+        fatal("a kernel asks for halves that saturate (fp16_overflow), which are not simulated");
+    uint32_t mode = bit_field(rsrc1, RSRC1_FLOAT_MODE, 8);
+    if (target_has(target, IEEE_AND_CLAMP_MODES))
+        mode |= (bit_field(rsrc1, RSRC1_DX10_CLAMP, 1) ? MODE_DX10_CLAMP : 0) |
+                (bit_field(rsrc1, RSRC1_IEEE, 1) ? MODE_IEEE : 0);
+    return mode;
+}
 
 static void read_shape(struct dispatch *dispatch, const hsa_kernel_dispatch_packet_t *packet)
 {
@@ -113,7 +127,7 @@ void dispatch_run(const struct queue *queue, const hsa_kernel_dispatch_packet_t 
         .kernel = {.gpu = gpu,
                    .entry = packet->kernel_object + (uint64_t)descriptor->entry_offset,
                    .lanes = wave32 ? 32 : 64},
-        .mode = bit_field(descriptor->rsrc1, RSRC1_FLOAT_MODE, 8) | (wave32 ? MODE_WAVE32 : 0),
+        .mode = float_mode(&gpu->target, descriptor->rsrc1) | (wave32 ? MODE_WAVE32 : 0),
     };
     struct kernel *kernel = &dispatch.kernel;
     read_shape(&dispatch, packet);

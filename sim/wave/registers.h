@@ -30,14 +30,17 @@ enum {
 };
 
 /* SLOT_MODE holds what changes the meaning of instructions, so code is translated anew for each
- * value. Its low byte is that of the hardware's MODE register. */
+ * value. Its low ten bits are those of the hardware's MODE register. */
 enum {
     MODE_ROUND_SINGLE = 0, /* the first bits of two-bit fields */
     MODE_ROUND_DOUBLE = 2,
     MODE_DENORMAL_SINGLE = 4,
     MODE_DENORMAL_DOUBLE = 6,
-    MODE_INDEXED_OPERANDS = 8, /* four bits: three sources and the destination */
-    MODE_WAVE32 = 1 << 12,
+    MODE_DX10_CLAMP = 1 << 8, /* the clamp modifier makes a NaN 0 */
+    MODE_IEEE = 1 << 9,       /* signalling NaNs count, and omod does not */
+    MODE_HARDWARE_BITS = 0x3ff,
+    MODE_INDEXED_OPERANDS = 12, /* the first of four bits: three sources and the destination */
+    MODE_WAVE32 = 1 << 16,
 };
 
 struct register_set {

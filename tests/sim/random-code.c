@@ -74,7 +74,7 @@ static void seed_registers(struct rig_registers *registers)
     registers->s[RIG_M0] = random_below(&state, 8);
     registers->s[RIG_EXEC + 1] = 0;
     rig_set_pair(&registers->s[RIG_EXEC], rig_all_lanes());
-    registers->mode = RIG_KEEP_DENORMALS | RIG_DX10_CLAMP | RIG_IEEE;
+    registers->mode = random_below(&state, rig.major < 12 ? 2 * RIG_IEEE : RIG_DX10_CLAMP);
 }
 
 static bool ends_from_same_memory(struct rig_registers *registers)

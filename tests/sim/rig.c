@@ -16,7 +16,6 @@
 enum {
     MAX_TURNS = 16,
     FIRST_ACCUMULATOR = 256,
-    FLOAT_MODE_BITS = 0xff,
 };
 
 struct rig rig;
@@ -155,7 +154,7 @@ static void copy_out(const struct wave *wave, struct rig_registers *registers)
 {
     memcpy(registers->s, wave->s, sizeof registers->s);
     registers->scc = wave->s[SLOT_SCC];
-    registers->mode = (registers->mode & ~FLOAT_MODE_BITS) | (wave->s[SLOT_MODE] & FLOAT_MODE_BITS);
+    registers->mode = wave->s[SLOT_MODE] & MODE_HARDWARE_BITS;
     memcpy(registers->v, wave->v, sizeof registers->v);
     memcpy(registers->a, wave->v + FIRST_ACCUMULATOR, sizeof registers->a);
     memcpy(rig.shared, wave->group->shared, rig.shared_bytes);
@@ -190,7 +189,7 @@ const char *rig_run(struct rig_registers *registers)
         .grid = {rig.lanes, 1, 1},
         .group_size = {rig.lanes, 1, 1},
         .group_counts = {1, 1, 1},
-        .mode = (registers->mode & FLOAT_MODE_BITS) | (rig.lanes == HALF_WAVE ? MODE_WAVE32 : 0),
+        .mode = registers->mode | (rig.lanes == HALF_WAVE ? MODE_WAVE32 : 0),
         .group_id_sgpr = {-1, -1, -1},
         .group_info_sgpr = -1,
     };
