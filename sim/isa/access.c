@@ -1,6 +1,6 @@
 /* The fast ways through memory. Lanes that fit none of them go to access_lane.c. */
-#include "isa/access_lane.h"
-
+#include "isa/access_run.h"
+#include "isa/buffer.h"
 #include "report/fault.h"
 
 enum {
@@ -24,34 +24,6 @@ INLINE u64 offset_in(struct span span, bool is_global, size_t lane)
     return is_global ? join_words(low[lane], high[lane]) + span.bias : (u32)(low[lane] + span.bias);
 }
 
-INLINE void move_run(u32 *rows, unaligned_word *memory, unsigned words, bool loads)
-{
-    if (loads) {
-#pragma omp simd
-        for (size_t i = 0; i < RUN; i++)
-#pragma GCC unroll 4
-            for (size_t word = 0; word < words; word++)
-                rows[word * MAX_LANES + i] = memory[i * words + word];
-    } else {
-#pragma omp simd
-        for (size_t i = 0; i < RUN; i++)
-#pragma GCC unroll 4
-            for (size_t word = 0; word < words; word++)
-                memory[i * words + word] = rows[word * MAX_LANES + i];
-    }
-}
-
-INLINE void broadcast_run(u32 *rows, const unaligned_word *memory, unsigned words)
-{
-#pragma GCC unroll 4
-    for (size_t word = 0; word < words; word++) {
-        u32 value = memory[word];
-#pragma omp simd
-        for (size_t i = 0; i < RUN; i++)
-            rows[word * MAX_LANES + i] = value;
-    }
-}
-
 /* Serves each whole run of lanes that lie side by side, or read the same. Returns the others. */
 INLINE u64 move_runs(u32 *rows, struct span span, bool is_global, u64 lanes, unsigned words,
                      bool loads)
@@ -65,10 +37,10 @@ INLINE u64 move_runs(u32 *rows, struct span span, bool is_global, u64 lanes, uns
             offset >= span.size || stride * (RUN - 1) + bytes > span.size - offset ||
             !is_evenly_spaced(low, high, is_global, stride))
             continue;
-        if (stride)
-            move_run(rows + first, (unaligned_word *)(span.host + offset), words, loads);
-        else
-            broadcast_run(rows + first, (unaligned_word *)(span.host + offset), words);
+        if (stride == 0)
+            broadcast_run(rows + first, span.host + offset, words, is_global);
+        else if (!move_run(rows + first, span.host + offset, words, loads, is_global))
+            continue;
         lanes &= ~(WHOLE_RUN << first);
     }
     return lanes;
@@ -86,9 +58,9 @@ INLINE u64 move_lanes(u32 *rows, struct span span, bool is_global, u64 lanes, un
         if (offset > span.size - bytes)
             break;
         if (loads)
-            load_lane(rows + lane, span.host + offset, bytes, is_signed);
+            load_lane(rows + lane, span.host + offset, bytes, is_signed, is_global);
         else
-            store_lane(rows + lane, span.host + offset, bytes);
+            store_lane(rows + lane, span.host + offset, bytes, is_global);
     }
     return lanes;
 }
@@ -246,17 +218,25 @@ static STEP(private_step)
     return proceed(wave, step);
 }
 
+__attribute__((noinline)) static void move_buffer(struct wave *wave, const struct step *step)
+{
+    const struct buffer_view buffer = view_buffer(wave, step);
+    atomic_thread_fence(memory_order_release);
+    FOR_LANES_IN (active_lanes(wave), lane) {
+        u64 address;
+        unsigned bytes = buffer_address(&buffer, lane, &address);
+        buffer_lane(wave, step, lane, address, bytes);
+    }
+    atomic_thread_fence(memory_order_acquire);
+    note_polling(wave, step);
+}
+
 static STEP(buffer_step)
 {
-    if (is_private_buffer(wave, step)) {
+    if (is_private_buffer(wave, step))
         move_private(wave, step, private_base(wave, step));
-    } else if (scalar_pair(words_at(wave, step->src[DESCRIPTOR])) & PRIVATE_BUFFER_DESCRIPTOR) {
-        stop(CANNOT_SIMULATE, SITE(wave, step->pc, NO_LANE), "swizzled buffers are not simulated");
-    } else {
-        FOR_LANES_IN (active_lanes(wave), lane)
-            buffer_lane(wave, step, lane);
-        note_polling(wave, step);
-    }
+    else
+        move_buffer(wave, step);
     return proceed(wave, step);
 }
 
@@ -270,12 +250,20 @@ static const uint8_t *scalar_host_pointer(struct wave *wave, const struct step *
     return host;
 }
 
+INLINE void load_scalars(u32 *registers, const uint8_t *host, unsigned bytes)
+{
+    if (bytes == 8 || bytes == 16)
+        read_words(registers, 1, host, bytes / 4, true);
+    else
+        memcpy(registers, host, bytes);
+}
+
 /* Compilers read a narrow value with the whole dword that holds it. */
 __attribute__((noinline)) static const struct step *
 load_scalar_slowly(struct wave *wave, const struct step *step, u64 address)
 {
     const uint8_t *host = scalar_host_pointer(wave, step, address, step->access.bytes - 3U);
-    memcpy(words_at(wave, step->dst), host, step->access.bytes);
+    load_scalars(words_at(wave, step->dst), host, step->access.bytes);
     return proceed(wave, step);
 }
 
@@ -286,7 +274,7 @@ load_scalar_slowly(struct wave *wave, const struct step *step, u64 address)
         const uint8_t *host = mapping_host_pointer(mapping_of(wave, step), address, bytes, false); \
         if (!host)                                                                                 \
             return load_scalar_slowly(wave, step, address);                                        \
-        memcpy(words_at(wave, step->dst), host, bytes);                                            \
+        load_scalars(words_at(wave, step->dst), host, bytes);                                      \
         return proceed(wave, step);                                                                \
     }
 
@@ -302,7 +290,7 @@ static STEP(scalar_load_narrow)
     unsigned bytes = step->access.bytes;
     u64 address = scalar_address(wave, step, bytes);
     load_lane(words_at(wave, step->dst), scalar_host_pointer(wave, step, address, bytes), bytes,
-              step->access.is_signed);
+              step->access.is_signed, true);
     return proceed(wave, step);
 }
 

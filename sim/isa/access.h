@@ -25,6 +25,10 @@ enum {
     BASE = 3,
 };
 
+enum {
+    WIDEST_ACCESS = 16, /* of one lane, in bytes */
+};
+
 /* A buffer at address 0 with swizzling on, which is how buffer instructions mean private memory. */
 #define PRIVATE_BUFFER_DESCRIPTOR (UINT64_C(1) << 63)
 
@@ -34,16 +38,22 @@ step_function *access_step(const struct access_type *access);
 /* The step that shows the access to the observers, or NULL if none of them would want it. */
 step_function *showing_step(const struct access_type *access);
 
+typedef uint64_t combine_function(uint64_t old, uint64_t data, uint64_t second);
+
 struct atomic {
     const char *names;
-    uint64_t (*combine)(uint64_t old, uint64_t data, uint64_t second);
+    combine_function *combine;
     unsigned bytes;
     bool has_second;
+    /* Only for single precision: what to use for each value of the mode's field for denormals. */
+    combine_function *const *flushing;
 };
 
 /* Takes the name without its prefix or "_rtn": "add_u32", "umax_x2". */
 const struct atomic *find_atomic(const char *name);
 enum atomic_kind kind_of_atomic(const struct atomic *atomic);
+combine_function *flushing_combine(const struct atomic *atomic, const struct wave *wave,
+                                   bool is_global);
 
 INLINE uint64_t global_base(struct wave *wave, const struct step *step)
 {
@@ -78,14 +88,12 @@ INLINE uint32_t private_base(struct wave *wave, const struct step *step)
     return base + (uint32_t)step->given.offset;
 }
 
-/* False if the lane is out of the buffer's range. */
-bool buffer_address(struct wave *wave, const struct step *step, uint64_t lane, uint64_t *address);
-
-/* The hardware drops the low bits. */
+/* The hardware drops the low bits of each part before it adds them. */
 INLINE uint64_t scalar_address(struct wave *wave, const struct step *step, uint64_t bytes)
 {
-    uint64_t base = scalar_pair(words_at(wave, step->src[BASE])) + step->given.offset;
-    return (base + *words_at(wave, step->src[SCALAR_OFFSET])) & -MIN(bytes, 4);
+    uint64_t kept = -MIN(bytes, 4);
+    return (scalar_pair(words_at(wave, step->src[BASE])) & kept) + (step->given.offset & kept) +
+           (*words_at(wave, step->src[SCALAR_OFFSET]) & kept);
 }
 
 /* The lanes whose address is the same as the leader's. */

@@ -2,10 +2,6 @@
 
 #include "report/fault.h"
 
-enum {
-    WIDEST_ACCESS = 16,
-};
-
 static void check_alignment(struct wave *wave, const struct step *step, u64 lane, const void *host)
 {
     if ((uintptr_t)host & (step->access.bytes - 1U))
@@ -20,10 +16,12 @@ INLINE u64 lane_value(const u32 *rows, bool wide)
 
 /* Returns the value after all lanes, and notes what each of them saw. */
 static u64 combine_lanes(struct wave *wave, const struct step *step, u64 lanes, u64 value,
-                         u64 *seen)
+                         u64 *seen, bool is_global)
 {
     const u32 *data = words_at(wave, step->src[DATA]), *second = words_at(wave, step->second_data);
-    u64 (*combine)(u64, u64, u64) = step->access.atomic->combine;
+    combine_function *combine = step->access.atomic->combine;
+    if (step->access.atomic->flushing)
+        combine = flushing_combine(step->access.atomic, wave, is_global);
     bool wide = step->access.bytes == 8;
     FOR_LANES_IN (lanes, lane) {
         seen[lane] = value;
@@ -50,12 +48,12 @@ void update_lanes(struct wave *wave, const struct step *step, u64 lanes, void *h
     if (step->access.bytes == 8) {
         _Atomic u64 *target = host;
         for (u64 old = *target; !atomic_compare_exchange_weak(
-                 target, &old, combine_lanes(wave, step, lanes, old, seen));)
+                 target, &old, combine_lanes(wave, step, lanes, old, seen, true));)
             continue;
     } else {
         _Atomic u32 *target = host;
         for (u32 old = *target; !atomic_compare_exchange_weak(
-                 target, &old, (u32)combine_lanes(wave, step, lanes, old, seen));)
+                 target, &old, (u32)combine_lanes(wave, step, lanes, old, seen, true));)
             continue;
     }
     return_seen(wave, step, lanes, seen);
@@ -67,9 +65,9 @@ static void update_own(struct wave *wave, const struct step *step, u64 lane, voi
     u64 seen[MAX_LANES], lanes = UINT64_C(1) << lane;
     check_alignment(wave, step, lane, host);
     if (step->access.bytes == 8)
-        *(u64 *)host = combine_lanes(wave, step, lanes, *(u64 *)host, seen);
+        *(u64 *)host = combine_lanes(wave, step, lanes, *(u64 *)host, seen, false);
     else
-        *(u32 *)host = (u32)combine_lanes(wave, step, lanes, *(u32 *)host, seen);
+        *(u32 *)host = (u32)combine_lanes(wave, step, lanes, *(u32 *)host, seen, false);
     return_seen(wave, step, lanes, seen);
 }
 
@@ -77,9 +75,9 @@ static void move_lane(struct wave *wave, const struct step *step, u64 lane, uint
 {
     const struct access_type *access = &step->access;
     if (access->direction == LOAD)
-        load_lane(words_at(wave, step->dst) + lane, host, access->bytes, access->is_signed);
+        load_lane(words_at(wave, step->dst) + lane, host, access->bytes, access->is_signed, false);
     else if (access->direction == STORE)
-        store_lane(words_at(wave, step->src[DATA]) + lane, host, access->bytes);
+        store_lane(words_at(wave, step->src[DATA]) + lane, host, access->bytes, false);
     else
         update_own(wave, step, lane, host);
 }
@@ -111,16 +109,25 @@ uint8_t *find_host_pointer(struct wave *wave, const struct step *step, u64 addre
     return mapping_host_pointer(mapping, address, size, step->access.direction != LOAD);
 }
 
-void global_lane(struct wave *wave, const struct step *step, u64 lane, u64 address)
+INLINE void global_bytes(struct wave *wave, const struct step *step, u64 lane, u64 address,
+                         unsigned bytes)
 {
-    uint8_t *host = find_host_pointer(wave, step, address, step->access.bytes);
+    const struct access_type *access = &step->access;
+    uint8_t *host = find_host_pointer(wave, step, address, bytes);
     if (!host)
         stop_at_memory_fault(wave->worker->gpu, SITE(wave, step->pc, (int)lane),
-                             access_verb(&step->access), address, step->access.bytes);
-    if (step->access.direction == ATOMIC)
-        update_lanes(wave, step, UINT64_C(1) << lane, host);
+                             access_verb(access), address, bytes);
+    if (access->direction == LOAD)
+        load_lane(words_at(wave, step->dst) + lane, host, bytes, access->is_signed, true);
+    else if (access->direction == STORE)
+        store_lane(words_at(wave, step->src[DATA]) + lane, host, bytes, true);
     else
-        move_lane(wave, step, lane, host);
+        update_lanes(wave, step, UINT64_C(1) << lane, host);
+}
+
+void global_lane(struct wave *wave, const struct step *step, u64 lane, u64 address)
+{
+    global_bytes(wave, step, lane, address, step->access.bytes);
 }
 
 void shared_lane(struct wave *wave, const struct step *step, u64 lane, u64 address)
@@ -166,27 +173,10 @@ void flat_lane(struct wave *wave, const struct step *step, u64 lane, u64 address
     }
 }
 
-/* A descriptor holds a base, a stride and a number of records. */
-bool buffer_address(struct wave *wave, const struct step *step, u64 lane, u64 *address)
+void buffer_lane(struct wave *wave, const struct step *step, u64 lane, u64 address, unsigned bytes)
 {
-    const struct access_type *access = &step->access;
-    const u32 *descriptor = words_at(wave, step->src[DESCRIPTOR]),
-              *rows = words_at(wave, step->src[LANE_ADDRESS]) + lane;
-    u64 base = join_words(descriptor[0], bit_field(descriptor[1], 0, 16));
-    u64 stride = bit_field(descriptor[1], 16, 14), records = descriptor[2];
-    u64 index = access->has_index ? rows[0] : 0;
-    u64 offset =
-        (u32)((access->has_offset ? rows[access->has_index * MAX_LANES] : 0) + step->given.offset);
-
-    *address = base + *words_at(wave, step->src[BASE]) + index * stride + offset;
-    return access->has_index && stride ? index < records : offset + access->bytes <= records;
-}
-
-void buffer_lane(struct wave *wave, const struct step *step, u64 lane)
-{
-    u64 address;
-    if (buffer_address(wave, step, lane, &address))
-        global_lane(wave, step, lane, address);
-    else
+    if (bytes < step->access.bytes)
         miss_lane(wave, step, lane);
+    if (bytes)
+        global_bytes(wave, step, lane, address, bytes);
 }

@@ -1,5 +1,6 @@
 /* Works out where each lane of an access lands, and shows that to the observers. */
 #include "isa/access.h"
+#include "isa/buffer.h"
 #include "wave/observer.h"
 
 INLINE void describe(struct access *access, struct wave *wave, const struct step *step)
@@ -64,16 +65,19 @@ VECTORISED static void show_pointers(struct wave *wave, const struct step *step)
     show(wave, &access, GLOBAL, active & ~(flat & (shared | private)));
 }
 
+/* Lanes that the end of the range cuts short are shown apart, as a narrower access. */
 static void show_buffer_lanes(struct wave *wave, const struct step *step)
 {
+    const struct buffer_view buffer = view_buffer(wave, step);
     struct access access;
     describe(&access, wave, step);
-    uint64_t in_range = 0, address;
+    uint64_t lanes_by_bytes[WIDEST_ACCESS + 1] = {0}, address;
     FOR_LANES_IN (active_lanes(wave), lane) {
-        in_range |= (uint64_t)buffer_address(wave, step, lane, &address) << lane;
+        lanes_by_bytes[buffer_address(&buffer, lane, &address)] |= UINT64_C(1) << lane;
         set_address(&access, lane, address);
     }
-    show(wave, &access, GLOBAL, in_range);
+    for (; access.bytes > 0; access.bytes -= buffer.piece)
+        show(wave, &access, GLOBAL, lanes_by_bytes[access.bytes]);
 }
 
 __attribute__((noinline)) static void show_scalar_address(struct wave *wave,

@@ -103,21 +103,38 @@ static bool asks_for_old_value(struct emitter *e)
            (hint && strstr(hint, "RETURN"));
 }
 
-static void emit_access(struct emitter *e, const struct step *access)
+/* Sends each lane that would reach past M0 out of shared memory. */
+static STEP(limit_by_m0)
 {
-    step_function *steps[] = {showing_step(&access->access), access_step(&access->access)};
+    const uint32_t *from = words_at(wave, step->src[0]);
+    uint32_t *to = words_at(wave, step->dst), offset = (uint32_t)step->given.offset;
+    for (unsigned lane = 0; lane < wave->lanes; lane++) {
+        uint64_t end = (uint64_t)(from[lane] + offset) + step->access.bytes;
+        to[lane] = end > wave->s[SLOT_M0] && end <= MAX_SHARED_BYTES ? MAX_SHARED_BYTES - offset
+                                                                     : from[lane];
+    }
+    return proceed(wave, step);
+}
+
+static void emit_access(struct emitter *e, struct step access)
+{
+    if (access.access.addressing == VIA_SHARED && target_has(e->target, SHARED_LIMIT_IN_M0)) {
+        note_read(e, SLOT_M0, 1);
+        access.src[LANE_ADDRESS] =
+            emit_unary(e, limit_by_m0, access.src[LANE_ADDRESS], access.given);
+        last_step(e)->access = access.access;
+    }
+    access.pc = e->pc;
+    access.access.mapping_slot = (uint8_t)(e->accesses++ % MAPPING_SLOTS);
+
+    step_function *steps[] = {showing_step(&access.access), access_step(&access.access)};
     if (!steps[1])
         refuse(e, "unknown instruction");
     for (size_t i = 0; i < LENGTH(steps); i++) {
-        if (steps[i]) {
-            struct step *step = emit(e, NULL);
-            *step = *access;
-            step->run = steps[i];
-            step->pc = e->pc;
-            step->access.mapping_slot = (uint8_t)(e->accesses % MAPPING_SLOTS);
-        }
+        access.run = steps[i];
+        if (access.run)
+            *emit(e, NULL) = access;
     }
-    e->accesses++;
 }
 
 /* A read that bypasses a cache, or an atomic that returns, is most likely waiting for a change. */
@@ -157,9 +174,15 @@ static void emit_transfer(struct emitter *e, const struct operation *operation, 
     }
     step->dst = result && !operation->is_d16 ? vector_written(e, result) : temporary_rows(e, 2);
     note_counters(e, &step->access, result);
-    emit_access(e, step);
-    if (result && operation->is_d16)
-        emit_insert(e, vector_written(e, result), half, step->dst, vector_written(e, result));
+    if (step->access.atomic && step->access.atomic->flushing)
+        note_read(e, SLOT_MODE, 1);
+    emit_access(e, *step);
+    if (result && operation->is_d16) {
+        /* A check code covers a whole register, so with ECC the other half is cleared. */
+        bool clears = target_has(e->target, ECC_REGISTERS) && e->target->sramecc;
+        place to = vector_written(e, result);
+        emit_insert(e, to, half, step->dst, clears ? constant_rows(e, 0) : to);
+    }
 }
 
 /* Operands: [result,] address, [data,] and but for flat ones a scalar base. */
@@ -211,14 +234,17 @@ static void translate_shared_pair(struct emitter *e, const struct operation *ope
         step->src[LANE_ADDRESS] = temporary_rows(e, 1);
         emit_move(e, step->src[LANE_ADDRESS], address);
     }
-    for (unsigned i = 0; i < 2; i++) {
-        step->given.offset = (uint64_t)claim_number(e->instruction, i ? "offset1" : "offset0", 0) *
-                             operation->pair_stride * bytes;
+    const int64_t offsets[] = {claim_number(e->instruction, "offset0", 0),
+                               claim_number(e->instruction, "offset1", 0)};
+    /* With equal offsets the manuals' text stores only the first operand, unlike their pseudocode.
+     */
+    for (unsigned i = 0; i < (loads || offsets[0] != offsets[1] ? 2 : 1); i++) {
+        step->given.offset = (uint64_t)offsets[i] * operation->pair_stride * bytes;
         if (loads)
             step->dst = rows_after(result, i * bytes);
         else
             step->src[DATA] = vector_read(e, operand_at(e, 1 + i));
-        emit_access(e, step);
+        emit_access(e, *step);
     }
 }
 
@@ -246,7 +272,7 @@ static void translate_scalar_load(struct emitter *e, struct step *step)
     step->src[BASE] = scalar_source(e, operand_at(e, 1), 'q');
     step->src[SCALAR_OFFSET] = is_constant ? constant_scalar(e, 0) : scalar_source(e, offset, 'b');
     step->given.offset += is_constant ? (uint64_t)offset->integer : 0;
-    emit_access(e, step);
+    emit_access(e, *step);
 }
 
 bool translate_memory(struct emitter *e)

@@ -51,45 +51,69 @@ COMBINE(min_num_f64, u64, PICK_DOUBLE(lower_f64, NO_NANS))
 COMBINE(max_num_f64, u64, PICK_DOUBLE(higher_f64, NO_NANS))
 COMBINE(add_f16_pair, u32, add_halves(old, data) | add_halves(old >> 16, data >> 16) << 16)
 
+#define FLUSHED(bits) float_bits(flush_denormal(float_from_bits((u32)(bits))))
+#define FLUSHING_INPUTS(name) COMBINE(name##_of_flushed, u32, name(FLUSHED(old), FLUSHED(data), 0))
+
+FLUSHING_INPUTS(add_f32)
+COMBINE(flushed_sum, u32, FLUSHED(add_f32(old, data, 0)))
+FLUSHING_INPUTS(flushed_sum)
+static combine_function *const add_f32_by_mode[] = {
+    flushed_sum_of_flushed, flushed_sum, add_f32_of_flushed, add_f32};
+
+/* A choice between two values makes no new denormal. */
+#define CHOICE_BY_MODE(name)                                                                       \
+    FLUSHING_INPUTS(name)                                                                          \
+    static combine_function *const name##_by_mode[] = {                                            \
+        name##_of_flushed, name, name##_of_flushed, name};
+
+CHOICE_BY_MODE(min_f32)
+CHOICE_BY_MODE(max_f32)
+CHOICE_BY_MODE(min_num_f32)
+CHOICE_BY_MODE(max_num_f32)
+
+#define SINGLE(names, name) {names, name, 4, false, name##_by_mode}
+
 /* Global memory before gfx11 has the short name. Shared memory, and gfx11, spell out the type. */
 #define BOTH_WIDTHS(short_name, typed_name, combine_32, combine_64, has_second)                    \
-    {short_name " " typed_name "32", combine_32, 4, has_second},                                   \
-    {short_name "_x2 " typed_name "64", combine_64, 8, has_second}
+    {short_name " " typed_name "32", combine_32, 4, has_second, NULL},                                   \
+    {short_name "_x2 " typed_name "64", combine_64, 8, has_second, NULL}
 
 static const struct atomic atomics[] = {
     BOTH_WIDTHS("swap", "swap_b", swap, swap, false),
-    {"wrxchg_b32 storexchg_b32", swap, 4, false},
-    {"wrxchg_b64 storexchg_b64", swap, 8, false},
+    {"wrxchg_b32 storexchg_b32", swap, 4, false, NULL},
+    {"wrxchg_b64 storexchg_b64", swap, 8, false, NULL},
     BOTH_WIDTHS("cmpswap", "cmpswap_b", compare_swap, compare_swap, true),
-    {"cmpstore_b32", compare_swap, 4, true},
-    {"cmpstore_b64", compare_swap, 8, true},
-    {"cmpst_b32", compare_store, 4, true},
-    {"cmpst_b64", compare_store, 8, true},
+    {"cmpstore_b32", compare_swap, 4, true, NULL},
+    {"cmpstore_b64", compare_swap, 8, true, NULL},
+    {"cmpst_b32", compare_store, 4, true, NULL},
+    {"cmpst_b64", compare_store, 8, true, NULL},
     BOTH_WIDTHS("add", "add_u", add, add, false),
     BOTH_WIDTHS("sub", "sub_u", sub, sub, false),
-    {"rsub_u32", reverse_sub, 4, false},
-    {"rsub_u64", reverse_sub, 8, false},
-    {"csub csub_u32 sub_clamp_u32", clamped_sub, 4, false},
+    {"rsub_u32", reverse_sub, 4, false, NULL},
+    {"rsub_u64", reverse_sub, 8, false, NULL},
+    {"csub csub_u32 sub_clamp_u32", clamped_sub, 4, false, NULL},
     BOTH_WIDTHS("inc", "inc_u", increment, increment, false),
     BOTH_WIDTHS("dec", "dec_u", decrement, decrement, false),
     BOTH_WIDTHS("and", "and_b", and, and, false),
     BOTH_WIDTHS("or", "or_b", or, or, false),
     BOTH_WIDTHS("xor", "xor_b", xor, xor, false),
-    {"mskor_b32", masked_or, 4, true},
-    {"mskor_b64", masked_or, 8, true},
+    {"mskor_b32", masked_or, 4, true, NULL},
+    {"mskor_b64", masked_or, 8, true, NULL},
     BOTH_WIDTHS("umin", "min_u", min_u, min_u, false),
     BOTH_WIDTHS("umax", "max_u", max_u, max_u, false),
     BOTH_WIDTHS("smin", "min_i", min_i32, min_i64, false),
     BOTH_WIDTHS("smax", "max_i", max_i32, max_i64, false),
-    BOTH_WIDTHS("fmin", "min_f", min_f32, min_f64, false),
-    BOTH_WIDTHS("fmax", "max_f", max_f32, max_f64, false),
-    {"min_num_f32", min_num_f32, 4, false},
-    {"max_num_f32", max_num_f32, 4, false},
-    {"min_num_f64", min_num_f64, 8, false},
-    {"max_num_f64", max_num_f64, 8, false},
-    {"add_f32", add_f32, 4, false},
-    {"add_f64", add_f64, 8, false},
-    {"pk_add_f16", add_f16_pair, 4, false},
+    SINGLE("fmin min_f32", min_f32),
+    SINGLE("fmax max_f32", max_f32),
+    {"fmin_x2 min_f64", min_f64, 8, false, NULL},
+    {"fmax_x2 max_f64", max_f64, 8, false, NULL},
+    SINGLE("min_num_f32", min_num_f32),
+    SINGLE("max_num_f32", max_num_f32),
+    {"min_num_f64", min_num_f64, 8, false, NULL},
+    {"max_num_f64", max_num_f64, 8, false, NULL},
+    SINGLE("add_f32", add_f32),
+    {"add_f64", add_f64, 8, false, NULL},
+    {"pk_add_f16", add_f16_pair, 4, false, NULL},
 };
 /* clang-format on */
 
@@ -106,4 +130,16 @@ enum atomic_kind kind_of_atomic(const struct atomic *atomic)
     if (atomic->combine == compare_swap || atomic->combine == compare_store)
         return ATOMIC_COMPARE;
     return atomic->combine == swap ? ATOMIC_EXCHANGE : ATOMIC_UPDATE;
+}
+
+/* The adder of the caches ignores the mode. On which targets it flushes, this follows LLVM's
+ * feature for it, since the manuals contradict themselves. */
+combine_function *flushing_combine(const struct atomic *atomic, const struct wave *wave,
+                                   bool is_global)
+{
+    if (is_global && atomic->combine == add_f32)
+        return target_has(&wave->worker->gpu->target, ATOMIC_ADD_KEEPS_DENORMALS)
+                   ? add_f32
+                   : add_f32_of_flushed;
+    return atomic->flushing[bit_field(wave->s[SLOT_MODE], MODE_DENORMAL_SINGLE, 2)];
 }
