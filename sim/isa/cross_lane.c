@@ -6,7 +6,16 @@
 /* clang-format off */
 PATTERN(other_half, lane ^ HALF_WAVE)
 PATTERN(swizzle_bits, within(HALF_WAVE, lane, ((lane & n) | n >> 5) % HALF_WAVE ^ bit_field(n, 10, 5)))
+PATTERN(rotate, (lane & (n % HALF_WAVE | HALF_WAVE)) | ((n & 0x400 ? lane - (n >> 5) : lane + (n >> 5)) & ~n) % HALF_WAVE)
+PATTERN(fft_step, (lane & (n % HALF_WAVE | HALF_WAVE)) | (u32)reverse_bits(lane, 5) >> __builtin_popcount(n % HALF_WAVE))
 /* clang-format on */
+
+static lane_pattern *kind_of_swizzle(const struct target *target, unsigned pattern)
+{
+    if (pattern >= 0xc000 && target_has(target, ROTATING_SWIZZLES))
+        return pattern >= 0xe000 ? fft_step : rotate;
+    return pattern >= 0x8000 ? quad_perm : swizzle_bits;
+}
 
 static void move_by_map(struct emitter *e, const struct lane_map *map)
 {
@@ -20,9 +29,7 @@ static void swizzle(struct emitter *e, step_function *run)
     unsigned pattern = immediate_bits(e);
     ignore_modifiers(e->instruction, "offset");
     note_shared_counter(e);
-    if (pattern >= 0xc000 && target_has(e->target, ROTATING_SWIZZLES))
-        refuse(e, "the rotate and FFT swizzles are not simulated");
-    struct lane_map map = map_lanes(pattern & 0x8000 ? quad_perm : swizzle_bits, pattern);
+    struct lane_map map = map_lanes(kind_of_swizzle(e->target, pattern), pattern);
     move_by_map(e, &map);
 }
 
