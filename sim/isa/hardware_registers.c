@@ -10,6 +10,7 @@ enum {
     REGISTER_HW_ID = 4,
     REGISTER_MEMORY_BASES = 15,
     REGISTER_FLAT_SCRATCH_LOW = 20,
+    REGISTER_DIE_ID = 20,
     REGISTER_FLAT_SCRATCH_HIGH = 21,
     REGISTER_HW_ID1 = 23,
     REGISTER_SHADER_CYCLES = 29,
@@ -21,6 +22,12 @@ enum {
 static STEP(read_cycles)
 {
     store_scalar_pair(wave, step->dst, clock_now());
+    return proceed(wave, step);
+}
+
+static STEP(read_real_time_low)
+{
+    *words_at(wave, step->dst) = (uint32_t)clock_gpu_ticks();
     return proceed(wave, step);
 }
 
@@ -47,9 +54,47 @@ static uint32_t known_mode_bits(const struct wave *wave)
     return MODE_HARDWARE_BITS & ~(has_all ? 0 : MODE_DX10_CLAMP | MODE_IEEE);
 }
 
-static uint32_t read_register(const struct wave *wave, const struct step *step, unsigned id)
+/* A number means different registers in different generations. */
+static bool has_register_id(const struct target *target, unsigned id)
 {
+    static const struct {
+        unsigned id;
+        enum feature feature;
+    } known[] = {
+        {REGISTER_TRAP_STATUS, TRAP_STATUS_REGISTER},
+        {REGISTER_HW_ID, HW_ID_REGISTER},
+        {REGISTER_MEMORY_BASES, MEMORY_BASES_REGISTER},
+        {REGISTER_DIE_ID, DIE_ID_REGISTER},
+        {REGISTER_FLAT_SCRATCH_LOW, SCRATCH_BASE_REGISTERS},
+        {REGISTER_FLAT_SCRATCH_HIGH, SCRATCH_BASE_REGISTERS},
+        {REGISTER_HW_ID1, HW_ID1_REGISTER},
+        {REGISTER_SHADER_CYCLES, CYCLE_COUNTER},
+        {REGISTER_SHADER_CYCLES_HIGH, WIDE_CYCLE_COUNTER},
+    };
+    for (size_t i = 0; i < LENGTH(known); i++)
+        if (known[i].id == id && target_has(target, known[i].feature))
+            return true;
+    return id == REGISTER_MODE;
+}
+
+/* Only kept for reading back: each wave has its own private memory, which needs no base. */
+static bool is_scratch_base(const struct target *target, unsigned id)
+{
+    return (id == REGISTER_FLAT_SCRATCH_LOW || id == REGISTER_FLAT_SCRATCH_HIGH) &&
+           target_has(target, SCRATCH_BASE_REGISTERS);
+}
+
+static unsigned scratch_base_slot(unsigned id)
+{
+    return SLOT_FLAT_SCRATCH + id - REGISTER_FLAT_SCRATCH_LOW;
+}
+
+static uint32_t read_register(const struct wave *wave, unsigned id)
+{
+    const struct target *target = &wave->worker->gpu->target;
     uint32_t unit = wave->group->id[0] % COMPUTE_UNITS;
+    if (is_scratch_base(target, id))
+        return wave->s[scratch_base_slot(id)];
     switch (id) {
     case REGISTER_MODE:
         return wave->s[SLOT_MODE] & MODE_HARDWARE_BITS;
@@ -59,17 +104,12 @@ static uint32_t read_register(const struct wave *wave, const struct step *step, 
         return wave->index / 4 | wave->index % 4 << 8 | unit / 2 << 10;
     case REGISTER_MEMORY_BASES:
         return (uint32_t)(SHARED_APERTURE >> 48 << 16 | PRIVATE_APERTURE >> 48);
-    case REGISTER_TRAP_STATUS:
-    case REGISTER_FLAT_SCRATCH_LOW: /* on gfx94x, the number of the die */
-    case REGISTER_FLAT_SCRATCH_HIGH:
-        return 0;
     case REGISTER_SHADER_CYCLES:
-        return bit_field(clock_now(), 0,
-                         target_has(&wave->worker->gpu->target, WIDE_CYCLE_COUNTER) ? 32 : 20);
+        return bit_field(clock_now(), 0, target_has(target, WIDE_CYCLE_COUNTER) ? 32 : 20);
     case REGISTER_SHADER_CYCLES_HIGH:
         return bit_field(clock_now(), 32, 32);
-    default:
-        stop(CANNOT_SIMULATE, SITE(wave, step->pc, NO_LANE), "unknown register");
+    default: /* No exception is ever recorded, and there is one die. */
+        return 0;
     }
 }
 
@@ -77,14 +117,14 @@ static STEP(get_register)
 {
     struct register_field field = decode_field(step->given.hardware_register);
     *words_at(wave, step->dst) =
-        bit_field(read_register(wave, step, field.id), field.offset, field.width);
+        bit_field(read_register(wave, field.id), field.offset, field.width);
     return proceed(wave, step);
 }
 
 static STEP(set_mode_register)
 {
     struct register_field field = decode_field(step->given.hardware_register);
-    uint32_t mode = with_field(read_register(wave, step, REGISTER_MODE), field.offset, field.width,
+    uint32_t mode = with_field(read_register(wave, REGISTER_MODE), field.offset, field.width,
                                *words_at(wave, step->src[0]));
     if (mode & ~known_mode_bits(wave))
         stop(CANNOT_SIMULATE, SITE(wave, step->pc, NO_LANE), "unknown mode %#x", mode);
@@ -96,6 +136,14 @@ static STEP(set_mode_bits)
 {
     wave->s[SLOT_MODE] = with_field(wave->s[SLOT_MODE], step->given.field.first,
                                     step->given.field.width, *words_at(wave, step->src[0]));
+    return proceed(wave, step);
+}
+
+static STEP(set_scratch_base)
+{
+    struct register_field field = decode_field(step->given.hardware_register);
+    uint32_t *word = &wave->s[scratch_base_slot(field.id)];
+    *word = with_field(*word, field.offset, field.width, *words_at(wave, step->src[0]));
     return proceed(wave, step);
 }
 
@@ -113,8 +161,13 @@ static void read_field(struct emitter *e, step_function *run)
 {
     to_scalar(e, run);
     last_step(e)->given.hardware_register = immediate_bits(e);
-    if (decode_field(immediate_bits(e)).id == REGISTER_MODE)
+    unsigned id = decode_field(immediate_bits(e)).id;
+    if (id == REGISTER_MODE)
         note_read(e, SLOT_MODE, 1);
+    else if (is_scratch_base(e->target, id))
+        note_read(e, scratch_base_slot(id), 1);
+    else if (!has_register_id(e->target, id))
+        refuse(e, "unknown register");
 }
 
 static void ask_message(struct emitter *e, step_function *run)
@@ -140,16 +193,19 @@ void emit_mode_bits(struct emitter *e, unsigned first, uint32_t bits)
                      (union given){.field = {first, 4}});
 }
 
-/* No trap is ever pending, and flat scratch needs no base where each wave has its own memory. */
 static void set_register(struct emitter *e, step_function *run)
 {
     unsigned id = decode_field(immediate_bits(e)).id;
-    if (id == REGISTER_MODE)
-        emit_mode_change(e, run, scalar_source(e, operand_at(e, 1), 'b'),
-                         (union given){.hardware_register = immediate_bits(e)});
-    else if (id != REGISTER_TRAP_STATUS && id != REGISTER_FLAT_SCRATCH_LOW &&
-             id != REGISTER_FLAT_SCRATCH_HIGH)
+    union given given = {.hardware_register = immediate_bits(e)};
+    place value = scalar_source(e, operand_at(e, 1), 'b');
+    if (id == REGISTER_MODE) {
+        emit_mode_change(e, run, value, given);
+    } else if (is_scratch_base(e->target, id)) {
+        emit_unary(e, set_scratch_base, value, given);
+        note_written(e, scratch_base_slot(id), 1);
+    } else if (id != REGISTER_TRAP_STATUS || !has_register_id(e->target, id)) {
         refuse(e, "unknown register");
+    }
 }
 
 static void round_mode(struct emitter *e, step_function *run)
@@ -165,6 +221,7 @@ static void denormal_mode(struct emitter *e, step_function *run)
 }
 
 static const struct translator translators[] = {
+    {"s_sendmsg_rtn_b32", ask_message, read_real_time_low},
     {"s_sendmsg_rtn_b64", ask_message, read_real_time},
     {"s_memtime", to_scalar, read_cycles},
     {"s_memrealtime", to_scalar, read_real_time},
