@@ -63,6 +63,20 @@ static STEP(barrier)
     return stop_wave(wave, WAVE_AT_BARRIER, step + 1);
 }
 
+/* gfx12 splits a barrier in two, and a wave may work on between the halves. */
+static STEP(signal_barrier)
+{
+    wave->barrier_phase = BARRIER_SIGNALLED;
+    return proceed(wave, step);
+}
+
+static STEP(await_barrier)
+{
+    bool is_open = wave->barrier_phase == BARRIER_COMPLETE;
+    wave->barrier_phase = BEFORE_BARRIER;
+    return is_open ? proceed(wave, step) : barrier(wave, step);
+}
+
 static STEP(trap)
 {
     stop(GPU_FAULT, SITE(wave, step->pc, NO_LANE),
@@ -123,15 +137,12 @@ static void call(struct emitter *e, step_function *run)
     branch(e, run);
 }
 
-/* gfx12 splits a barrier in two. Here a wave arrives only when it waits, which is a legal delay
- * unless another wave needs its signal first. */
 static void half_of_barrier(struct emitter *e, step_function *run)
 {
     const struct operand *barrier = operand_at(e, 0);
     if (barrier->kind != OPERAND_INTEGER || (int16_t)barrier->integer != WORKGROUP_BARRIER)
         refuse(e, "unknown barrier");
-    if (run)
-        emit(e, run);
+    emit(e, run);
 }
 
 static void trap_unless_debug(struct emitter *e, step_function *run)
@@ -153,8 +164,8 @@ static const struct translator translators[] = {
     {"s_setpc_b64 s_swappc_b64", indirect_jump, swap_pc},
     {"s_call_b64", call, jump},
     {"s_barrier", just_emit, barrier},
-    {"s_barrier_signal", half_of_barrier, NULL},
-    {"s_barrier_wait", half_of_barrier, barrier},
+    {"s_barrier_signal", half_of_barrier, signal_barrier},
+    {"s_barrier_wait", half_of_barrier, await_barrier},
     {"s_trap", trap_unless_debug, trap},
 };
 

@@ -12,6 +12,7 @@ enum {
     AMD_FORMAT_PM4 = 1,
     AMD_FORMAT_BARRIER_VALUE = 2,
     PM4_TYPE_3 = 3,
+    DEPENDENCIES = 5,
 };
 
 /* hsa_amd_barrier_value_packet_t, which older headers lack. */
@@ -64,47 +65,55 @@ static bool has_packet(const struct queue *queue)
 }
 
 struct barrier {
-    const amd_signal_t *signals[5];
+    hsa_signal_t handles[DEPENDENCIES];
     bool needs_all;
     int64_t mask, value;
     hsa_signal_condition_t condition;
+
+    const amd_signal_t *signals[DEPENDENCIES];
+    /* A bit for each signal. One that was met stays so, even if it is reused for other work. */
+    unsigned present, *met;
 };
 
 static bool barrier_is_open(const void *context)
 {
     const struct barrier *barrier = context;
-    unsigned present = 0, met = 0;
-    for (size_t i = 0; i < LENGTH(barrier->signals); i++) {
-        if (barrier->signals[i]) {
-            present++;
-            met += signal_meets(barrier->signals[i], barrier->mask, barrier->condition,
-                                barrier->value);
-        }
+    for (size_t i = 0; i < DEPENDENCIES; i++)
+        if (bit_field(barrier->present & ~*barrier->met, i, 1) &&
+            signal_meets(barrier->signals[i], barrier->mask, barrier->condition, barrier->value))
+            *barrier->met |= 1U << i;
+    return barrier->needs_all ? *barrier->met == barrier->present : *barrier->met != 0;
+}
+
+static void await_barrier(struct queue *queue, struct barrier barrier)
+{
+    unsigned met = 0;
+    barrier.met = &met;
+    for (size_t i = 0; i < DEPENDENCIES; i++) {
+        barrier.signals[i] = signal_of_handle(queue, barrier.handles[i]);
+        barrier.present |= barrier.signals[i] ? 1U << i : 0;
     }
-    return met == present || (met > 0 && !barrier->needs_all);
+    signals_await(queue, barrier_is_open, &barrier);
+    for (size_t i = 0; i < DEPENDENCIES; i++)
+        if (bit_field(met, i, 1))
+            observe_signal(queue, signal_value_address(barrier.handles[i]), true);
 }
 
 static void run_barrier(struct queue *queue, const hsa_barrier_and_packet_t *packet, bool needs_all)
 {
     struct barrier barrier = {
         .needs_all = needs_all, .mask = -1, .condition = HSA_SIGNAL_CONDITION_EQ};
-    for (size_t i = 0; i < LENGTH(barrier.signals); i++)
-        barrier.signals[i] = signal_of_handle(queue, packet->dep_signal[i]);
-    signals_await(queue, barrier_is_open, &barrier);
-    for (size_t i = 0; i < LENGTH(barrier.signals); i++)
-        if (barrier.signals[i] &&
-            (needs_all || signal_meets(barrier.signals[i], -1, barrier.condition, 0)))
-            observe_signal(queue, signal_value_address(packet->dep_signal[i]), true);
+    memcpy(barrier.handles, packet->dep_signal, sizeof barrier.handles);
+    await_barrier(queue, barrier);
 }
 
 static void run_barrier_value(struct queue *queue, const struct barrier_value *packet)
 {
-    struct barrier barrier = {.signals = {signal_of_handle(queue, packet->signal)},
-                              .mask = packet->mask,
-                              .value = packet->value,
-                              .condition = packet->condition};
-    signals_await(queue, barrier_is_open, &barrier);
-    observe_signal(queue, signal_value_address(packet->signal), true);
+    await_barrier(queue, (struct barrier){.handles = {packet->signal},
+                                          .needs_all = true,
+                                          .mask = packet->mask,
+                                          .value = packet->value,
+                                          .condition = packet->condition});
 }
 
 /* The runtime sends PM4 commands to empty the instruction caches after it has loaded code. On gfx8

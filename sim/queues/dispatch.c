@@ -12,6 +12,8 @@ enum {
     MAX_PRIVATE_BYTES = 256 * 1024,
     SHARED_GRANULE = 512,
     PRIVATE_GRANULE = 16,
+    /* Code that loads the arguments itself, for firmware that cannot preload them. */
+    PRELOAD_PROLOGUE_BYTES = 256,
 };
 
 struct kernel_descriptor {
@@ -19,7 +21,7 @@ struct kernel_descriptor {
     int64_t entry_offset;
     uint32_t reserved[6];
     uint32_t rsrc1, rsrc2;
-    uint16_t properties;
+    uint16_t properties, preload;
 };
 
 enum {
@@ -79,10 +81,13 @@ static void read_sizes(struct kernel *kernel, const hsa_kernel_dispatch_packet_t
     kernel->private_bytes = roundup(packet->private_segment_size, PRIVATE_GRANULE);
 }
 
-static void lay_out_user_sgprs(struct dispatch *dispatch, uint16_t properties,
-                               const hsa_kernel_dispatch_packet_t *packet, uint64_t index)
+/* Returns how many there are. */
+static unsigned lay_out_user_sgprs(struct dispatch *dispatch, uint16_t properties,
+                                   const hsa_kernel_dispatch_packet_t *packet, uint64_t index)
 {
     const struct queue *queue = dispatch->queue;
+    uint32_t private_bytes = roundup(packet->private_segment_size, 4);
+    bool has_size = target_has(&queue->gpu->target, SCRATCH_INIT_HAS_SIZE);
     const struct {
         unsigned words;
         uint64_t value[2];
@@ -92,21 +97,42 @@ static void lay_out_user_sgprs(struct dispatch *dispatch, uint16_t properties,
         {2, {queue->descriptor_address}},
         {2, {(uintptr_t)packet->kernarg_address}},
         {2, {index}},
-        {2, {0}}, /* flat scratch: each wave's private memory starts at 0 */
-        {1, {packet->private_segment_size}},
+        /* Flat scratch. Each wave's private memory starts at 0. */
+        {2, {join_words(0, has_size ? private_bytes : 0)}},
+        {1, {private_bytes}},
     };
     uint32_t *next = dispatch->user_sgprs;
     for (unsigned i = 0; i < LENGTH(inputs); i++)
         if (bit_field(properties, i, 1))
             next = mempcpy(next, inputs[i].value, inputs[i].words * sizeof *next);
+    return (unsigned)(next - dispatch->user_sgprs);
+}
+
+/* Returns whether it did. The header of an old code object has other bits in this field, which ask
+ * for more registers than the kernel has. */
+static bool preload_arguments(struct dispatch *dispatch, const struct kernel_descriptor *descriptor,
+                              uint64_t arguments, unsigned first_sgpr)
+{
+    unsigned words = bit_field(descriptor->preload, 0, 7);
+    if (!target_has(&dispatch->kernel.gpu->target, PRELOADED_ARGUMENTS) || words == 0 ||
+        first_sgpr + words > bit_field(descriptor->rsrc2, RSRC2_USER_SGPR_COUNT, 5))
+        return false;
+    uint64_t address = arguments + 4 * bit_field(descriptor->preload, 7, 9);
+    memcpy(&dispatch->user_sgprs[first_sgpr],
+           queue_host_pointer(dispatch->queue, address, 4 * words, 4, "kernel argument"),
+           4 * words);
+    return true;
 }
 
 /* The wave's scratch offset comes last, and is 0 like every other register not set here. */
 static void lay_out_system_registers(struct dispatch *dispatch, uint32_t rsrc2)
 {
     int next = (int)bit_field(rsrc2, RSRC2_USER_SGPR_COUNT, 5);
+    int first = next;
     for (unsigned i = 0; i < 3; i++)
         dispatch->group_id_sgpr[i] = bit_field(rsrc2, RSRC2_GROUP_ID + i, 1) ? next++ : -1;
+    if (target_has(&dispatch->kernel.gpu->target, GROUP_IDS_IN_TTMP))
+        next = first;
     dispatch->group_info_sgpr = bit_field(rsrc2, RSRC2_GROUP_INFO, 1) ? next : -1;
     dispatch->thread_id_dimensions = MIN(bit_field(rsrc2, RSRC2_THREAD_ID_DIMENSIONS, 2) + 1, 3);
 }
@@ -132,13 +158,16 @@ void dispatch_run(const struct queue *queue, const hsa_kernel_dispatch_packet_t 
     struct kernel *kernel = &dispatch.kernel;
     read_shape(&dispatch, packet);
     read_sizes(kernel, packet);
-    lay_out_user_sgprs(&dispatch, descriptor->properties, packet, index);
+    unsigned inputs = lay_out_user_sgprs(&dispatch, descriptor->properties, packet, index);
+    bool preloaded =
+        preload_arguments(&dispatch, descriptor, (uintptr_t)packet->kernarg_address, inputs);
     lay_out_system_registers(&dispatch, descriptor->rsrc2);
 
     kernel->code = code_acquire(gpu, translate_block);
     kernel->code_serial = code_serial(kernel->code);
     NOTIFY_OBSERVERS(launch, queue, kernel);
-    dispatch.entry = code_find(kernel->code, kernel->entry, dispatch.mode);
+    dispatch.entry = code_find(
+        kernel->code, kernel->entry + (preloaded ? PRELOAD_PROLOGUE_BYTES : 0), dispatch.mode);
     scheduler_run(&dispatch);
     NOTIFY_OBSERVERS(launch_end, queue, kernel);
     code_release(kernel->code);

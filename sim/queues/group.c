@@ -58,27 +58,30 @@ void worker_clear(struct worker *worker)
     }
 }
 
-static void number_threads(struct group *group, bool packed)
+/* Packed ids hold only the axes that the kernel asks for. */
+static void number_threads(struct group *group, unsigned packed_axes)
 {
+    uint32_t packed_bits = bit_field(UINT32_MAX, 0, 10 * MAX(packed_axes, 1));
     unsigned thread = 0;
     for (uint32_t z = 0; z < group->size[2]; z++) {
         for (uint32_t y = 0; y < group->size[1]; y++) {
             for (uint32_t x = 0; x < group->size[0]; x++, thread++) {
-                group->thread_ids[0][thread] = packed ? x | y << 10 | z << 20 : x;
+                group->thread_ids[0][thread] = (x | y << 10 | z << 20) & packed_bits;
                 group->thread_ids[1][thread] = y;
                 group->thread_ids[2][thread] = z;
             }
         }
     }
     group->threads = thread;
-    group->ids_packed = packed;
+    group->packed_axes = packed_axes;
 }
 
 /* The last group along each axis may be smaller than the others. */
 static void place_in_grid(struct group *group, const struct dispatch *dispatch, uint64_t index)
 {
     bool packed = target_has(&dispatch->kernel.gpu->target, PACKED_THREAD_IDS);
-    bool same_shape = packed == group->ids_packed;
+    unsigned packed_axes = packed ? dispatch->thread_id_dimensions : 0;
+    bool same_shape = packed_axes == group->packed_axes;
     for (int i = 0; i < 3; i++) {
         uint32_t count = dispatch->group_counts[i], full = dispatch->group_size[i];
         uint64_t rest = index < count || count == 0 ? 0 : index / count;
@@ -89,7 +92,7 @@ static void place_in_grid(struct group *group, const struct dispatch *dispatch, 
         group->size[i] = size;
     }
     if (!same_shape)
-        number_threads(group, packed);
+        number_threads(group, packed_axes);
 }
 
 struct group *group_start(struct worker *worker, const struct dispatch *dispatch, uint64_t index)
@@ -116,12 +119,18 @@ static void provide_private_memory(struct wave *wave, uint32_t bytes_per_lane)
 
 static void set_group_ids(struct wave *wave, const struct dispatch *dispatch)
 {
+    const struct target *target = &dispatch->kernel.gpu->target;
     const uint32_t *id = wave->group->id;
-    if (target_has(&dispatch->kernel.gpu->target, GROUP_IDS_IN_TTMP)) {
-        wave->s[SLOT_TTMP + 7] = id[1] | (dispatch->group_id_sgpr[2] >= 0 ? id[2] << 16 : 0);
-        wave->s[SLOT_TTMP + 8] = wave->index << 25;
-        wave->s[SLOT_TTMP + 9] = id[0];
+    uint32_t *ttmp = &wave->s[SLOT_TTMP];
+    if (target_has(target, GROUP_IDS_IN_TTMP)) {
+        ttmp[7] = dispatch->group_id_sgpr[2] >= 0 ? (id[1] & 0xffff) | id[2] << 16 : id[1];
+        ttmp[8] = wave->index << 25;
+        ttmp[9] = id[0];
         return;
+    }
+    if (target_has(target, IDS_ALSO_IN_TTMP)) {
+        memcpy(&ttmp[8], id, 3 * sizeof *id);
+        ttmp[11] = wave->index;
     }
     for (int i = 0; i < 3; i++)
         if (dispatch->group_id_sgpr[i] >= 0)
@@ -151,12 +160,13 @@ VECTORISED static struct wave *start_wave(struct group *group, const struct disp
     wave->lanes = dispatch->kernel.lanes;
     wave->resume = dispatch->entry;
     wave->state = WAVE_READY;
+    wave->barrier_phase = BEFORE_BARRIER;
     wave->turn_left = TURN_LENGTH;
     wave->polls = wave->awaits_host = false;
     provide_private_memory(wave, dispatch->kernel.private_bytes);
     set_scalar_registers(wave, dispatch);
 
-    unsigned rows = group->ids_packed ? 1 : dispatch->thread_id_dimensions;
+    unsigned rows = group->packed_axes ? 1 : dispatch->thread_id_dimensions;
     for (unsigned i = 0; i < rows; i++)
         for (unsigned lane = 0; lane < wave->lanes; lane += HALF_WAVE)
             copy_half(&wave->v[i][lane], &group->thread_ids[i][wave->index * wave->lanes + lane]);
@@ -187,6 +197,28 @@ static void run_round(struct group *group, const struct dispatch *dispatch, unsi
     group->live = kept;
 }
 
+/* A barrier does not wait for waves that have ended. */
+static bool all_have_arrived(const struct group *group)
+{
+    for (unsigned i = 0; i < group->live; i++)
+        if (group->waves[i]->state != WAVE_AT_BARRIER &&
+            group->waves[i]->barrier_phase != BARRIER_SIGNALLED)
+            return false;
+    return true;
+}
+
+static void open_barrier(struct group *group)
+{
+    for (unsigned i = 0; i < group->live; i++) {
+        struct wave *wave = group->waves[i];
+        if (wave->state == WAVE_AT_BARRIER)
+            wave->state = WAVE_READY;
+        else
+            wave->barrier_phase = BARRIER_COMPLETE;
+    }
+    NOTIFY_OBSERVERS_OF(group, barrier, group);
+}
+
 enum progress group_run(struct group *group, const struct dispatch *dispatch)
 {
     worker_drop_stale_mappings(group->worker);
@@ -195,14 +227,11 @@ enum progress group_run(struct group *group, const struct dispatch *dispatch)
         run_round(group, dispatch, &states);
         if (group->live == 0)
             return GROUP_FINISHED;
-        if (states & 1U << WAVE_READY)
-            return GROUP_BUSY;
-        if (states & 1U << WAVE_POLLING)
-            return GROUP_WAITING;
-
-        /* A barrier does not wait for waves that have ended. */
-        for (unsigned i = 0; i < group->live; i++)
-            group->waves[i]->state = WAVE_READY;
-        NOTIFY_OBSERVERS_OF(group, barrier, group);
+        bool all_at_barrier = !(states & (1U << WAVE_READY | 1U << WAVE_POLLING));
+        bool opens = all_at_barrier || (states & 1U << WAVE_AT_BARRIER && all_have_arrived(group));
+        if (opens)
+            open_barrier(group);
+        if (!all_at_barrier)
+            return opens || states & 1U << WAVE_READY ? GROUP_BUSY : GROUP_WAITING;
     }
 }

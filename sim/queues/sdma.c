@@ -9,6 +9,7 @@
 
 enum {
     LONGEST_PACKET = 13,
+    PADDING = 0,
     ATOMIC_ADD_64 = 47,
     POLL_EQUAL = 3,
 };
@@ -44,6 +45,23 @@ static void copy(const struct queue *queue, uint64_t to, uint64_t from, uint64_t
 static void copy_linear(const struct queue *queue, const uint32_t *words)
 {
     copy(queue, address_at(words + 5), address_at(words + 3), bit_field(words[1], 0, 30) + 1);
+}
+
+/* The count is that of the bytes before the last element. */
+static void fill(const struct queue *queue, const uint32_t *words)
+{
+    uint32_t element_bytes = 1U << bit_field(words[0], 30, 2);
+    if (element_bytes > sizeof words[3])
+        fatal("unknown element size in copy packet %#x", words[0]);
+    uint64_t to = address_at(words + 1);
+    uint64_t size = (bit_field(words[4], 0, 30) & -element_bytes) + element_bytes;
+    NOTIFY_OBSERVERS(copy, &(struct copy){queue, queue->gpu, to, 0, size});
+    for (uint64_t done = 0, part; done < size; done += part) {
+        part = size - done;
+        uint8_t *destination = contiguous_part(queue, to + done, &part, true);
+        for (uint64_t i = 0; i < part; i++)
+            destination[i] = (uint8_t)(words[3] >> 8 * ((done + i) & (element_bytes - 1)));
+    }
 }
 
 /* The widths of a rectangle packet's fields. */
@@ -135,11 +153,18 @@ static const struct packet_type {
     unsigned words;
     void (*run)(const struct queue *queue, const uint32_t *words);
 } packet_types[] = {
-    {0x0000, 1, NULL}, /* padding */
-    {0x0001, 7, copy_linear}, {0x0401, 13, copy_rectangle},
-    {0x0005, 4, fence},       {0x0006, 2, interrupt},
-    {0x0008, 6, poll_memory}, {0x000a, 8, add},
-    {0x020d, 3, stamp},       {0x0111, 5, NULL}, /* cache control */
+    /* clang-format off */
+    {PADDING, 1, NULL},
+    {0x0001, 7, copy_linear},
+    {0x0401, 13, copy_rectangle},
+    {0x0005, 4, fence},
+    {0x0006, 2, interrupt},
+    {0x0008, 6, poll_memory},
+    {0x000a, 8, add},
+    {0x000b, 5, fill},
+    {0x020d, 3, stamp},
+    {0x0111, 5, NULL}, /* cache control */
+    /* clang-format on */
 };
 
 static bool attach(struct queue *queue, const struct kfd_ioctl_create_queue_args *args)
@@ -169,7 +194,8 @@ static void run_packet(struct queue *queue)
         if (type->opcode == (uint16_t)words[0]) {
             if (type->run)
                 type->run(queue, words);
-            *queue->read_index = start + 4 * type->words;
+            unsigned skipped = type->opcode == PADDING ? bit_field(words[0], 16, 14) : 0;
+            *queue->read_index = start + 4 * (type->words + skipped);
             return;
         }
     }

@@ -38,7 +38,7 @@ struct group {
     const struct kernel *kernel;
     uint32_t id[3], size[3];
     unsigned threads, wave_count, started, live;
-    bool ids_packed;
+    unsigned packed_axes; /* how many are in thread_ids[0], or 0 if each has a row of its own */
     struct wave *waves[MAX_GROUP_WAVES];
     void *observer_state[MAX_OBSERVERS];
     _Alignas(64) uint32_t thread_ids[3][MAX_GROUP_THREADS];

@@ -15,7 +15,7 @@ struct signal_use {
 struct copy {
     const void *queue;
     const struct gpu *gpu;
-    uint64_t to, from, bytes;
+    uint64_t to, from, bytes; /* a fill is from 0 */
 };
 
 /* Frees an allocation in the runtime. */

@@ -16,6 +16,13 @@ enum wave_state {
     WAVE_ENDED,
 };
 
+/* Where a wave is in a barrier that has two halves. */
+enum barrier_phase {
+    BEFORE_BARRIER,
+    BARRIER_SIGNALLED,
+    BARRIER_COMPLETE, /* all waves have signalled, so this one's wait will end at once */
+};
+
 struct wave {
     unsigned lanes, index; /* first, so that no register has the place 0, which means none */
     enum wave_state state;
@@ -30,6 +37,7 @@ struct wave {
     row *private_memory; /* a row for each dword, like registers */
     _Alignas(64) uint32_t s[SCALAR_SLOTS];
     uint32_t grid_barrier_round;
+    enum barrier_phase barrier_phase;
     _Alignas(64) row temporary[TEMPORARY_ROWS]; /* values between the steps of one instruction */
     row v[VECTOR_REGISTERS + WIDEST_OPERAND];
 };
