@@ -25,12 +25,20 @@ sim_rig_cppflags = -DLLVM_MC='"$(LLVM_MC)"'
 lint_cppflags += $(sim_rig_cppflags)
 check_LIBRARIES = tests/sim/librig.a
 tests_sim_librig_a_SOURCES = tests/sim/assembler.c tests/sim/assembler.h tests/sim/rig.c \
-	tests/sim/rig.h
+	tests/sim/rig.h tests/sim/rig_queue.c tests/sim/rig_queue.h
 tests_sim_librig_a_CPPFLAGS = $(hip_sim_CPPFLAGS) $(sim_rig_cppflags)
 tests_sim_librig_a_CFLAGS = $(sim_cflags)
 sim_rig_libs = tests/sim/librig.a $(sim_core_libs)
 
 include tests/sim/instructions/local.mk
+include tests/sim/queues/local.mk
+
+check_PROGRAMS += tests/sim/indivisible.test
+TESTS += tests/sim/indivisible.test
+tests_sim_indivisible_test_SOURCES = tests/sim/indivisible.c
+tests_sim_indivisible_test_CPPFLAGS = $(hip_sim_CPPFLAGS)
+tests_sim_indivisible_test_CFLAGS = $(sim_cflags)
+tests_sim_indivisible_test_LDADD = sim/libcore.a support/libsupport.a
 
 check_PROGRAMS += tests/sim/random-code.test
 TESTS += tests/sim/random-code.test
@@ -46,11 +54,11 @@ check_PROGRAMS += tests/sim/kernels.gpu
 TESTS += tests/sim/kernels.gpu
 tests_sim_kernels_gpu_SOURCES = tests/sim/gpu-test.h tests/sim/kernels/flow.hip \
 	tests/sim/kernels/lanes.hip tests/sim/kernels/main.hip tests/sim/kernels/math.hip \
-	tests/sim/kernels/memory.hip
+	tests/sim/kernels/memory.hip tests/sim/kernels/tearing.hip
 tests_sim_kernels_gpu_LINK = $(HIP_LINK)
 tests_sim_kernels_gpu_LDADD = $(sample_libs)
 tests/sim/kernels/math.o: private OBJECT_HIPFLAGS = $(sim_exact_flags)
-plain_hip_objects += $(addprefix tests/sim/kernels/,flow.o lanes.o main.o memory.o)
+plain_hip_objects += $(addprefix tests/sim/kernels/,flow.o lanes.o main.o memory.o tearing.o)
 
 check_PROGRAMS += tests/sim/differential/generate tests/sim/differential.gpu
 TESTS += tests/sim/differential.gpu

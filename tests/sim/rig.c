@@ -22,7 +22,7 @@ struct rig rig;
 
 static struct gpu *const gpu = &machine.gpus[0];
 static struct worker worker;
-static uint32_t *code_words, s_endpgm;
+static uint32_t s_endpgm;
 
 /* The run under way. */
 static const struct rig_registers *initial;
@@ -54,6 +54,10 @@ void end_program(enum outcome outcome)
     const char *cause = rig.report + strlen("hip-sim: "), *site = strstr(cause, "\n    in kernel");
     snprintf(message, sizeof message, "%.*s", (int)(site ? (size_t)(site - cause) : strlen(cause)),
              cause);
+    if (!started) { /* on a queue's thread, which has nowhere to return to */
+        printf("Bail out! %s\n", message);
+        exit(EXIT_FAILURE);
+    }
     /* Hands the group's only wave back to it, for reuse. */
     started->group->waves[0] = started;
     started->group->live = 1;
@@ -80,7 +84,7 @@ static void start_machine(void)
 {
     machine.gpu_count = 1;
     worker.gpu = gpu;
-    code_words = map_fenced(RIG_CODE_ADDRESS, 0);
+    rig.code = map_fenced(RIG_CODE_ADDRESS, 0);
     rig.data = map_fenced(RIG_DATA_ADDRESS, MEMORY_WRITABLE);
 }
 
@@ -97,7 +101,7 @@ static bool assemble_end_program(void)
 
 bool rig_select(const char *target, unsigned lanes)
 {
-    if (!code_words)
+    if (!rig.code)
         start_machine();
     if (!target_parse(target, &gpu->target) ||
         (lanes == HALF_WAVE && !target_has(&gpu->target, WAVE32)))
@@ -108,7 +112,8 @@ bool rig_select(const char *target, unsigned lanes)
                        .stepping = gpu->target.stepping,
                        .lanes = lanes,
                        .sramecc = !strstr(target, "sramecc-"),
-                       .data = rig.data};
+                       .data = rig.data,
+                       .code = rig.code};
     snprintf(rig.target, sizeof rig.target, "%s", gpu->target.name);
     if (is_new && !assemble_end_program())
         rig.target[0] = '\0';
@@ -123,9 +128,9 @@ void rig_load(const uint32_t *words, size_t count)
     };
     if (count + PADDING > RIG_DATA_BYTES / sizeof *words)
         abort();
-    memcpy(code_words, words, count * sizeof *words);
+    memcpy(rig.code, words, count * sizeof *words);
     for (size_t i = 0; i < PADDING; i++)
-        code_words[count + i] = s_endpgm;
+        rig.code[count + i] = s_endpgm;
     if (settings.check != rig.check || settings.stats != rig.stats)
         worker_clear(&worker); /* its groups hold the state of other observers */
     settings.check = rig.check;
@@ -198,6 +203,7 @@ const char *rig_run(struct rig_registers *registers)
     struct group *group = group_start(&worker, &dispatch, 0);
     const char *why_stopped = run_group(group, &dispatch);
     copy_out(started, registers);
+    started = NULL;
     group_end(group);
     code_release(dispatch.kernel.code);
     return why_stopped;

@@ -47,8 +47,9 @@ extern struct rig {
     /* Set by rig_select. */
     char target[12]; /* without features */
     unsigned major, minor, stepping, lanes;
-    bool sramecc;  /* unless turned off, and whether the target has it or not */
-    uint8_t *data; /* RIG_DATA_BYTES at RIG_DATA_ADDRESS, between pages that crash the test */
+    bool sramecc;   /* unless turned off, and whether the target has it or not */
+    uint8_t *data;  /* RIG_DATA_BYTES at RIG_DATA_ADDRESS, between pages that crash the test */
+    uint32_t *code; /* what rig_load has put at RIG_CODE_ADDRESS */
 
     /* Set by the test, and reset by rig_select. Memory is copied in and out at each run. */
     bool check, stats; /* for a test that links the checkers; set them before rig_load */
@@ -83,7 +84,7 @@ static inline void rig_set_pair(uint32_t *words, uint64_t value)
 
 static inline uint64_t rig_all_lanes(void)
 {
-    return UINT64_MAX >> (RIG_MAX_LANES - rig.lanes);
+    return rig.lanes == RIG_MAX_LANES ? UINT64_MAX : UINT32_MAX;
 }
 
 #endif

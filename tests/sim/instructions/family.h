@@ -2,6 +2,8 @@
 #ifndef TEST_FAMILY_H
 #define TEST_FAMILY_H
 
+#include <time.h>
+
 #include "../assembler.h"
 #include "../random.h"
 #include "../rig.h"
@@ -18,6 +20,24 @@
     static void name##_cases(void)
 
 void family_add(const char *name, void (*run_cases)(void));
+
+/* gfx90a and gfx94x */
+static inline bool is_cdna2_or_later(void)
+{
+    return rig.major == 9 && (rig.minor == 4 || rig.stepping == 0xa);
+}
+
+static inline bool is_gfx94x(void)
+{
+    return rig.major == 9 && rig.minor == 4;
+}
+
+static inline uint64_t host_nanoseconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
 
 /* Starts afresh for each family and target, so that one can be run alone. */
 extern uint64_t random_state;

@@ -54,7 +54,7 @@ static bool passes(const struct family *family, const char *target, uint64_t see
     snprintf(description, sizeof description, "%s on %s: %lu of %lu cases", family->name, target,
              cases - failures, cases);
     if (cases == 0)
-        tap_skip(description, "it has no such instructions");
+        tap_skip(description, "none applies here");
     else
         tap_result(failures == 0, description);
     return failures == 0;
