@@ -1,6 +1,5 @@
 /* The fast ways through memory. Lanes that fit none of them go to access_lane.c. */
 #include "isa/access_run.h"
-#include "isa/buffer.h"
 #include "report/fault.h"
 
 enum {
@@ -218,25 +217,16 @@ static STEP(private_step)
     return proceed(wave, step);
 }
 
-__attribute__((noinline)) static void move_buffer(struct wave *wave, const struct step *step)
-{
-    const struct buffer_view buffer = view_buffer(wave, step);
-    atomic_thread_fence(memory_order_release);
-    FOR_LANES_IN (active_lanes(wave), lane) {
-        u64 address;
-        unsigned bytes = buffer_address(&buffer, lane, &address);
-        buffer_lane(wave, step, lane, address, bytes);
-    }
-    atomic_thread_fence(memory_order_acquire);
-    note_polling(wave, step);
-}
-
 static STEP(buffer_step)
 {
-    if (is_private_buffer(wave, step))
+    if (is_private_buffer(wave, step)) {
         move_private(wave, step, private_base(wave, step));
-    else
-        move_buffer(wave, step);
+    } else {
+        atomic_thread_fence(memory_order_release);
+        buffer_lanes(wave, step);
+        atomic_thread_fence(memory_order_acquire);
+        note_polling(wave, step);
+    }
     return proceed(wave, step);
 }
 

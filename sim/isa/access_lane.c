@@ -1,5 +1,6 @@
 #include "isa/access_lane.h"
 
+#include "isa/buffer.h"
 #include "report/fault.h"
 
 static void check_alignment(struct wave *wave, const struct step *step, u64 lane, const void *host)
@@ -113,7 +114,10 @@ INLINE void global_bytes(struct wave *wave, const struct step *step, u64 lane, u
                          unsigned bytes)
 {
     const struct access_type *access = &step->access;
-    uint8_t *host = find_host_pointer(wave, step, address, bytes);
+    uint8_t *host =
+        mapping_host_pointer(mapping_of(wave, step), address, bytes, access->direction != LOAD);
+    if (!host)
+        host = find_host_pointer(wave, step, address, bytes);
     if (!host)
         stop_at_memory_fault(wave->worker->gpu, SITE(wave, step->pc, (int)lane),
                              access_verb(access), address, bytes);
@@ -173,10 +177,16 @@ void flat_lane(struct wave *wave, const struct step *step, u64 lane, u64 address
     }
 }
 
-void buffer_lane(struct wave *wave, const struct step *step, u64 lane, u64 address, unsigned bytes)
+void buffer_lanes(struct wave *wave, const struct step *step)
 {
-    if (bytes < step->access.bytes)
-        miss_lane(wave, step, lane);
-    if (bytes)
-        global_bytes(wave, step, lane, address, bytes);
+    const struct buffer_view buffer = view_buffer(wave, step);
+    FOR_LANES_IN (active_lanes(wave), lane) {
+        u64 address;
+        unsigned bytes = buffer_address(&buffer, lane, &address);
+        /* Zeros come first, and what is in range then takes their place. */
+        if (bytes < buffer.bytes)
+            miss_lane(wave, step, lane);
+        if (bytes)
+            global_bytes(wave, step, lane, address, bytes);
+    }
 }

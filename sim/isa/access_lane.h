@@ -9,8 +9,7 @@
 typedef void lane_function(struct wave *wave, const struct step *step, u64 lane, u64 address);
 
 lane_function global_lane, flat_lane, shared_lane, private_lane;
-/* For a lane of which only the first bytes are in a buffer's range. */
-void buffer_lane(struct wave *wave, const struct step *step, u64 lane, u64 address, unsigned bytes);
+void buffer_lanes(struct wave *wave, const struct step *step);
 
 /* Performs a global atomic for lanes that share an address, as one update of memory. */
 void update_lanes(struct wave *wave, const struct step *step, u64 lanes, void *host);
