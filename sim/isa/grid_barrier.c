@@ -1,7 +1,7 @@
 /* The barriers of the Global Wave Sync unit, on which a cooperative launch's grid waits. */
 #include <pthread.h>
 
-#include "isa/emit.h"
+#include "isa/ordering.h"
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct barrier {
@@ -51,6 +51,7 @@ static STEP(await_others)
 
 static void one_step(struct emitter *e, step_function *run)
 {
+    note_shared_counter(e);
     struct step *step = emit(e, run);
     step->src[0] = vector_read(e, operand_at(e, 0));
     step->given.offset = (uint64_t)claim_number(e->instruction, "offset", 0);

@@ -1,7 +1,7 @@
 /* The registers beside the general ones: the mode, the clocks, and where a wave runs. */
 #include "common/clock.h"
 #include "isa/code.h"
-#include "isa/emit.h"
+#include "isa/ordering.h"
 #include "report/finding.h"
 
 enum {
@@ -170,11 +170,18 @@ static void read_field(struct emitter *e, step_function *run)
         refuse(e, "unknown register");
 }
 
+/* The answer takes a while, like that of a scalar load. */
+static void ask_clock(struct emitter *e, step_function *run)
+{
+    to_scalar(e, run);
+    note_scalar_counter(e);
+}
+
 static void ask_message(struct emitter *e, step_function *run)
 {
     if ((e->first_word & 0xff) != MESSAGE_GET_REAL_TIME)
         refuse(e, "unknown message");
-    to_scalar(e, run);
+    ask_clock(e, run);
 }
 
 void emit_mode_change(struct emitter *e, step_function *run, place source, union given given)
@@ -223,8 +230,8 @@ static void denormal_mode(struct emitter *e, step_function *run)
 static const struct translator translators[] = {
     {"s_sendmsg_rtn_b32", ask_message, read_real_time_low},
     {"s_sendmsg_rtn_b64", ask_message, read_real_time},
-    {"s_memtime", to_scalar, read_cycles},
-    {"s_memrealtime", to_scalar, read_real_time},
+    {"s_memtime", ask_clock, read_cycles},
+    {"s_memrealtime", ask_clock, read_real_time},
     {"s_getreg_b32", read_field, get_register},
     {"s_setreg_b32 s_setreg_imm32_b32", set_register, set_mode_register},
     {"s_round_mode", round_mode, NULL},

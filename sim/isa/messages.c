@@ -2,7 +2,7 @@
 #include <sched.h>
 
 #include "common/clock.h"
-#include "isa/emit.h"
+#include "isa/ordering.h"
 #include "machine/events.h"
 
 enum {
@@ -33,6 +33,7 @@ static STEP(interrupt_host)
 
 static void send_message(struct emitter *e, step_function *run)
 {
+    note_scalar_counter(e);
     if (immediate_bits(e) == MESSAGE_INTERRUPT)
         emit(e, run);
     else if (immediate_bits(e) != MESSAGE_FREE_REGISTERS ||

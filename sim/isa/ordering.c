@@ -56,12 +56,18 @@ void note_shared_counter(struct emitter *e)
     e->effects.counted_by |= 1 << COUNTER_SHARED;
 }
 
+void note_scalar_counter(struct emitter *e)
+{
+    e->effects.counted_by |=
+        1 << (target_has(e->target, SCALAR_COUNTER) ? COUNTER_SCALAR : COUNTER_SHARED);
+}
+
 void note_counters(struct emitter *e, const struct access_type *access, bool has_result)
 {
     bool counts_as_store = !has_result && target_has(e->target, STORE_COUNTER);
-    if (access->is_scalar && target_has(e->target, SCALAR_COUNTER))
-        e->effects.counted_by |= 1 << COUNTER_SCALAR;
-    else if (access->is_scalar || access->is_flat || access->addressing == VIA_SHARED)
+    if (access->is_scalar)
+        note_scalar_counter(e);
+    else if (access->is_flat || access->addressing == VIA_SHARED)
         note_shared_counter(e);
     if (!access->is_scalar && access->addressing != VIA_SHARED)
         e->effects.counted_by |= 1 << (counts_as_store ? COUNTER_STORES : COUNTER_LOADS);
@@ -145,6 +151,8 @@ static bool translate_cache_control(struct emitter *e)
         e->effects.invalidates = each->invalidates ? scope : SCOPE_WAVE;
         e->effects.writes_back = each->writes_back ? scope : SCOPE_WAVE;
         e->effects.invalidates_scalar_cache = each->is_scalar;
+        if (after_prefix(e->instruction->name, "global_"))
+            e->effects.counted_by |= 1 << (each->writes_back ? COUNTER_STORES : COUNTER_LOADS);
         /* A workgroup stays on one core. */
         if (scope != SCOPE_GROUP)
             emit(e, host_fence);
