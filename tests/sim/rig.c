@@ -9,6 +9,7 @@
 
 #include "assembler.h"
 #include "common/verdict.h"
+#include "isa/indivisible.h"
 #include "isa/translate.h"
 #include "queues/group.h"
 #include "wave/observer.h"
@@ -23,6 +24,7 @@ struct rig rig;
 static struct gpu *const gpu = &machine.gpus[0];
 static struct worker worker;
 static uint32_t s_endpgm;
+static bool host_can_move_quads_whole;
 
 /* The run under way. */
 static const struct rig_registers *initial;
@@ -84,6 +86,7 @@ static void start_machine(void)
 {
     machine.gpu_count = 1;
     worker.gpu = gpu;
+    host_can_move_quads_whole = host_moves_quads_whole;
     rig.code = map_fenced(RIG_CODE_ADDRESS, 0);
     rig.data = map_fenced(RIG_DATA_ADDRESS, MEMORY_WRITABLE);
 }
@@ -137,6 +140,8 @@ void rig_load(const uint32_t *words, size_t count)
     settings.stats = rig.stats;
     observers_install();
     code_invalidate(gpu);
+    host_moves_quads_whole = host_can_move_quads_whole && !rig.locks_quads;
+    memory_generation++; /* so the first run looks its buffers up, and later ones know them */
 }
 
 /* Runs after the simulator has set the wave up, and before its first instruction. */

@@ -53,6 +53,7 @@ extern struct rig {
 
     /* Set by the test, and reset by rig_select. Memory is copied in and out at each run. */
     bool check, stats; /* for a test that links the checkers; set them before rig_load */
+    bool locks_quads;  /* likewise: as on a host that cannot move 16 bytes at once */
     uint32_t shared_bytes, private_bytes;
     uint8_t shared[RIG_MAX_SHARED_BYTES];
     uint8_t private_memory[RIG_MAX_LANES][RIG_MAX_PRIVATE_BYTES];

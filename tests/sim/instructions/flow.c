@@ -154,6 +154,7 @@ FAMILY(stops)
         {"s_sendmsg_rtn_b64 s[0:1], sendmsg(MSG_RTN_GET_TBA)", "unknown message"},
         {"s_barrier_signal 1", "unknown barrier"},
         {"s_barrier_wait 1", "unknown barrier"},
+        {"s_setreg_imm32_b32 hwreg(1, 12, 1), 1", "unknown mode"},
         {"s_getreg_b32 s0, hwreg(63)", "unknown register"},
         {"s_setreg_b32 hwreg(63), s0", "unknown register"},
     };

@@ -13,6 +13,7 @@ tests_sim_instructions_test_SOURCES = \
 	tests/sim/instructions/hardware_registers.c \
 	tests/sim/instructions/lanes.c \
 	tests/sim/instructions/main.c \
+	tests/sim/instructions/ordering.c \
 	tests/sim/instructions/pointers.c \
 	tests/sim/instructions/register_moves.c \
 	tests/sim/instructions/scalar.c \

@@ -147,6 +147,15 @@ FAMILY(pointer_faults)
     snippets_free(&batch);
 }
 
+FAMILY(locking_host)
+{
+    static const struct addressing way = {
+        "flat", "v[2:3]", "", 0, 0, 0, AREA_BYTES, false, aim_pointers,
+    };
+    rig.locks_quads = true;
+    test_accesses(&way, 1);
+}
+
 /* The other families run with ECC on, where a d16 load clears the other half of its register. */
 FAMILY(without_ecc)
 {

@@ -1,4 +1,8 @@
 /* The packets of a copy queue: each that ROCm's runtime can build, laid out as it builds them. */
+#include <stdio.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include "../instructions/family.h"
 #include "../rig_queue.h"
 
@@ -183,4 +187,48 @@ FAMILY(copy_packets)
     test_atomic_add();
     test_time_stamp();
     rig_queue_close();
+}
+
+/* The queue's thread ends the process, so that is a child. */
+static void expect_refusal(const uint32_t *packet, size_t bytes, const char *words)
+{
+    FILE *output = tmpfile();
+    pid_t child = output ? fork() : -1;
+    if (child == 0) {
+        dup2(fileno(output), STDOUT_FILENO);
+        rig_queue_open(COPY_QUEUE);
+        rig_queue_submit(packet, bytes);
+        rig_queue_finishes();
+        _exit(0);
+    }
+    char message[256] = "";
+    int status = 0;
+    bool stopped = child > 0 && waitpid(child, &status, 0) == child && status != 0 &&
+                   pread(fileno(output), message, sizeof message - 1, 0) > 0;
+    expect(stopped && strstr(message, words), "should stop with \"%s\", but: %s", words, message);
+    if (output)
+        fclose(output);
+}
+
+FAMILY(bad_copy_packets)
+{
+    enum {
+        END = RIG_DATA_ADDRESS + RIG_DATA_BYTES
+    };
+    static const struct {
+        uint32_t words[8];
+        const char *message;
+    } cases[] = {
+        {{0x0002}, "unknown copy packet"},
+        {{0x0101}, "unknown copy packet"},
+        {{0x0001, 8, 0, END - 8, 0, TARGET}, "copy's read"},
+        {{0x0001, 8, 0, SOURCE, 0, RIG_CODE_ADDRESS}, "copy's write"},
+        {{0x8000000b, END - 8, 0, 0, 8}, "copy's write"},
+        {{0xc000000b, TARGET}, "unknown element size"},
+        {{0x0005, TARGET + 2}, "there is no fence"},
+        {{0xc0000008, SOURCE}, "unknown comparison"},
+        {{0x000a, TARGET}, "unknown atomic"},
+    };
+    for (size_t i = 0; i < LENGTH(cases) && rig.major >= 9 && rig.lanes == 64; i++)
+        expect_refusal(cases[i].words, sizeof cases[i].words, cases[i].message);
 }
