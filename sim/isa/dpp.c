@@ -24,24 +24,24 @@ static bool read_dpp_pattern(struct emitter *e, struct lane_map *map)
     static const struct {
         const char *name;
         lane_pattern *pattern;
-        unsigned item_bits; /* if its argument is a list */
+        bool has_list;
     } controls[] = {
-        {"quad_perm", quad_perm, 2},   {"dpp8", dpp8, 3},
-        {"row_shl", row_shl, 0},       {"row_shr", row_shr, 0},
-        {"row_ror", row_ror, 0},       {"row_share", row_share, 0},
-        {"row_xmask", row_xmask, 0},   {"row_newbcast", row_share, 0},
-        {"row_mirror", row_mirror, 0}, {"row_half_mirror", row_half_mirror, 0},
-        {"row_bcast", row_bcast, 0},   {"wave_shl", wave_shl, 0},
-        {"wave_shr", wave_shr, 0},     {"wave_rol", wave_rol, 0},
-        {"wave_ror", wave_ror, 0},
+        {"quad_perm", quad_perm, true},    {"dpp8", dpp8, true},
+        {"row_shl", row_shl, false},       {"row_shr", row_shr, false},
+        {"row_ror", row_ror, false},       {"row_share", row_share, false},
+        {"row_xmask", row_xmask, false},   {"row_newbcast", row_share, false},
+        {"row_mirror", row_mirror, false}, {"row_half_mirror", row_half_mirror, false},
+        {"row_bcast", row_bcast, false},   {"wave_shl", wave_shl, false},
+        {"wave_shr", wave_shr, false},     {"wave_rol", wave_rol, false},
+        {"wave_ror", wave_ror, false},
     };
     for (size_t i = 0; i < LENGTH(controls); i++) {
         const char *name = controls[i].name;
         if (claim_flag(e->instruction, name)) {
-            unsigned bits = controls[i].item_bits;
-            *map = map_lanes(controls[i].pattern,
-                             bits ? claim_list(e->instruction, name, bits, 0)
-                                  : (unsigned)claim_number(e->instruction, name, 0));
+            /* The text of a list may be wrong: see hide_dpp_control. */
+            unsigned n = controls[i].has_list ? e->last_word >> 8
+                                              : (unsigned)claim_number(e->instruction, name, 0);
+            *map = map_lanes(controls[i].pattern, n);
             return true;
         }
     }

@@ -5,12 +5,13 @@
 
 enum {
     LONGEST_ENCODING = 20,
+    DISASSEMBLY_BYTES = 256,
 };
 
 struct disassembly {
     unsigned size; /* 0 if the bytes are no instruction */
-    uint32_t first_word, last_word;
-    char text[256];
+    uint32_t first_word, second_word, last_word;
+    char text[DISASSEMBLY_BYTES];
 };
 
 struct disassembly disassemble(const struct target *target, unsigned lanes, const void *bytes,
