@@ -47,7 +47,8 @@ sim_libcore_a_SOURCES = \
 	sim/isa/access_lane.h sim/isa/access_resolve.c sim/isa/access_translate.c sim/isa/atomic.c \
 	sim/isa/access_run.h sim/isa/buffer.c sim/isa/buffer.h sim/isa/indivisible.c \
 	sim/isa/indivisible.h \
-	sim/isa/code.c sim/isa/code.h sim/isa/cross_lane.c sim/isa/dpp.c sim/isa/emit.c \
+	sim/isa/code.c sim/isa/code.h sim/isa/constants.c sim/isa/float_modes.c \
+	sim/isa/cross_lane.c sim/isa/dpp.c sim/isa/emit.c \
 	sim/isa/emit.h sim/isa/exec_mask.c sim/isa/flow.c sim/isa/grid_barrier.c \
 	sim/isa/hardware_registers.c sim/isa/indexed.c sim/isa/lane_map.c sim/isa/lane_map.h \
 	sim/isa/messages.c sim/isa/modifiers.c sim/isa/number.h sim/isa/ordering.c \

@@ -19,6 +19,8 @@ enum feature {
 
     /* Arithmetic */
     ADD_ALWAYS_CARRIES,     /* v_add_u32 is what later became v_add_co_u32 */
+    MIN_MAX_NEVER_FLUSH,    /* minimums and maximums keep denormals in any mode */
+    PACKED_FMAC_REPEATS,    /* v_pk_fmac_f16 has a real constant in both halves */
     CMPX_WRITES_ONLY_EXEC,  /* and has no scalar destination */
     SOME_KEEP_HIGH_HALF,    /* 16-bit results of instructions that have op_sel do */
     ALL_KEEP_HIGH_HALF,     /* every 16-bit result leaves the register's other half alone */

@@ -108,7 +108,8 @@ static uint64_t real_bits(double real, char type)
 {
     if (is_64_bit(type))
         return double_bits(real);
-    return type == 'h' || type == 'x' ? half_from_float((float)real) : float_bits((float)real);
+    return type == 'h' || type == 'x' || type == 'p' ? half_from_float((float)real)
+                                                     : float_bits((float)real);
 }
 
 /* A literal has 32 bits: the high word of a double, or the low word of an integer. */
@@ -119,7 +120,7 @@ static uint64_t constant_bits(struct emitter *e, const struct operand *operand, 
         return real_bits(operand->real, type);
     if (operand->kind != OPERAND_INTEGER && operand->kind != OPERAND_NULL)
         refuse(e, "unknown operand");
-    if (!operand->is_literal || bits > UINT32_MAX)
+    if (!operand->is_literal)
         return bits;
     return type == 'd' ? bits << 32 : type == 'l' ? (uint64_t)(int32_t)bits : bits;
 }
@@ -193,7 +194,7 @@ place vector_source(struct emitter *e, const struct operand *operand, char type)
     if (operand->kind == OPERAND_VECTOR)
         return vector_read(e, operand);
     if (operand->kind == OPERAND_SCALAR)
-        return emit_unary(e, operand->count > 1 ? spread_64 : spread_32,
+        return emit_unary(e, operand->count > 1 || is_64_bit(type) ? spread_64 : spread_32,
                           scalar_source(e, operand, type), NOTHING_GIVEN);
     return constant_rows(e, constant_bits(e, operand, type));
 }

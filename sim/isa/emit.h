@@ -4,7 +4,7 @@
  *   b  32 bits          q  64 bits          l  signed 64 bits    m  lane mask
  *   w  unsigned 16 bits s  signed 16 bits   (both widened to 32 bits for the operation)
  *   f  float            d  double           h  half (widened to float)
- *   r  float's bits     x  half's bits      (sign modifiers apply, float modes do not)
+ *   x  half's bits      p  pair of halves   n  pair of 16-bit integers
  */
 #ifndef SIM_EMIT_H
 #define SIM_EMIT_H
@@ -27,12 +27,13 @@ struct emitter {
 
     /* The instruction at hand. */
     uint64_t pc, next_pc;
-    uint32_t first_word, last_word;
+    uint32_t first_word, second_word, last_word;
     struct instruction *instruction;
     struct effects effects;
     unsigned temporaries;
     place diverted_result; /* if not 0, takes the place of the destination */
     const char *refusal;
+    bool is_unknown; /* the refusal is of its mnemonic, not of an operand */
     bool ends_block;
 
     unsigned accesses, step_count;
@@ -86,6 +87,9 @@ place constant_rows(struct emitter *e, uint64_t value);
 place constant_scalar(struct emitter *e, uint64_t value);
 
 const struct operand *operand_at(struct emitter *e, unsigned index);
+/* The same for an ALU's source, at this position among the sources in the encoding. */
+struct operand alu_source(struct emitter *e, unsigned index, unsigned position);
+struct operand literal_operand(const struct emitter *e);
 void expect_operands(struct emitter *e, size_t count);
 /* The low 16 bits of the encoding, where many scalar instructions keep a constant. */
 uint32_t immediate_bits(const struct emitter *e);

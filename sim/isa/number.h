@@ -65,6 +65,43 @@ INLINE f32 flush_denormal(f32 value)
     return float_from_bits(bits & 0x7f800000 ? bits : bits & 0x80000000);
 }
 
+#define SMALLEST_NORMAL_HALF 0x1p-14
+
+/* To a half's precision and range, in the host's rounding mode. */
+static inline f32 round_to_half(f64 value)
+{
+    if (value == 0 || !isfinite(value))
+        return (f32)value;
+    /* Where a double's last place is the half's, an addition rounds. */
+    f64 offset = copysign(ldexp(1, MAX(ilogb(value), -14) + 42), value);
+    f64 rounded = copysign(value + offset - offset, value);
+    if (fabs(rounded) <= 65504)
+        return (f32)rounded;
+    f32 overflow = copysignf(FLT_MAX, (f32)value) * 2;
+    return isinf(overflow) ? overflow : copysignf(65504, overflow);
+}
+
+/* a * b + c, whose last bit records any loss, so that it can be rounded again without harm. */
+INLINE f64 fma_to_odd(f32 a, f32 b, f32 c)
+{
+    f64 product = (f64)a * b, sum = product + c;
+    f64 error = fabs(product) > fabsf(c) ? product - sum + c : c - sum + product;
+    u64 bits = double_bits(sum), is_inexact = fabs(error) > 0 ? 1 : 0;
+    u64 is_too_large = is_inexact & (bits ^ double_bits(error)) >> 63;
+    return double_from_bits((bits - is_too_large) | is_inexact);
+}
+
+/* The host leaves a NaN signalling in what only moves or masks bits. */
+INLINE f32 quiet_f32(f32 value)
+{
+    return float_from_bits(float_bits(value) | (isnan(value) ? 1U << 22 : 0));
+}
+
+INLINE f64 quiet_f64(f64 value)
+{
+    return isnan(value) ? double_from_bits(double_bits(value) | UINT64_C(1) << 51) : value;
+}
+
 INLINE u32 low_mask(u32 width)
 {
     return (1U << (width & 31)) - 1;
@@ -109,7 +146,7 @@ INLINE u64 reverse_bits(u64 value, u32 width)
 /* Which NaNs win over a number in a minimum or maximum. -0 is always below +0. */
 enum winning_nans {
     SIGNALLING_NANS, /* min and max, in IEEE mode */
-    NO_NANS,         /* min_num and max_num */
+    NO_NANS,         /* min and max otherwise, and min_num and max_num */
     ALL_NANS,        /* minimum and maximum */
 };
 

@@ -82,8 +82,8 @@ SCALAR(mul_hi_u32, u32, u32, u32, (u64)a * b >> 32, scc)
 SCALAR(mul_hi_i32, i32, i32, i32, (i64)a * b >> 32, scc)
 SCALAR(min_i32, i32, i32, i32, MIN(a, b), a < b)
 SCALAR(min_u32, u32, u32, u32, MIN(a, b), a < b)
-SCALAR(max_i32, i32, i32, i32, MAX(a, b), a > b)
-SCALAR(max_u32, u32, u32, u32, MAX(a, b), a > b)
+SCALAR(max_i32, i32, i32, i32, MAX(a, b), a >= b)
+SCALAR(max_u32, u32, u32, u32, MAX(a, b), a >= b)
 SCALAR(abs_i32, u32, u32, u32, magnitude(a), d != 0)
 SCALAR(absdiff_i32, u32, u32, u32, magnitude(a - b), d != 0)
 SCALAR(extend_sign, i32, u32, u32, sign_extend(a, 8 * given.bytes), scc)
@@ -261,8 +261,9 @@ static void translate_save_exec(struct emitter *e, const struct scalar_meaning *
     const struct scalar_operation *move = type == 'q' ? &mov_64 : &mov_32;
     note_read(e, SLOT_EXEC, type == 'q' ? 2 : 1);
     note_written(e, SLOT_EXEC, type == 'q' ? 2 : 1);
+    struct operand given_source = alu_source(e, 1, 0);
     place exec = SCALAR_PLACE(SLOT_EXEC), saved = scalar_destination(e, operand_at(e, 0));
-    place source = scalar_source(e, operand_at(e, 1), type);
+    place source = scalar_source(e, &given_source, type);
     if (source == saved) {
         source = SCALAR_PLACE(SLOT_MASK);
         emit_scalar(e, move, source, saved, 0);
@@ -286,8 +287,8 @@ static void translate_meaning(struct emitter *e, const struct scalar_meaning *me
     place sources[2] = {0};
     for (unsigned i = 0; types[i] && i < LENGTH(sources); i++) {
         bool is_immediate = meaning->form != PLAIN && !types[i + 1];
-        sources[i] = is_immediate ? immediate(e) : scalar_source(e, operand_at(e, next), types[i]);
-        next++;
+        struct operand source = alu_source(e, next++, i);
+        sources[i] = is_immediate ? immediate(e) : scalar_source(e, &source, types[i]);
     }
     expect_operands(e, next);
     place destination =

@@ -65,6 +65,7 @@ static void translate_text(struct emitter *e, char *text)
     if (instruction.name && is_hint(instruction.name))
         return;
     if (!parsed) {
+        e->is_unknown = true;
         refuse(e, "unknown instruction");
         return;
     }
@@ -72,8 +73,10 @@ static void translate_text(struct emitter *e, char *text)
     e->instruction = &instruction;
     if (obeys_exec(instruction.name))
         note_read(e, SLOT_EXEC, mask_words(e));
-    if (!translate_in_family(e))
+    if (!translate_in_family(e)) {
+        e->is_unknown = true;
         refuse(e, why_unknown(instruction.name));
+    }
     for (unsigned i = 0; i < instruction.modifier_count; i++)
         if (!instruction.modifiers[i].claimed)
             refuse(e, "unknown operand or modifier");
@@ -99,6 +102,7 @@ void translate_instruction(struct emitter *e, const struct disassembly *disassem
     memcpy(text, disassembly->text, sizeof text);
     e->next_pc = e->pc + disassembly->size;
     e->first_word = disassembly->first_word;
+    e->second_word = disassembly->second_word;
     e->last_word = disassembly->last_word;
     e->temporaries = 0;
     e->effects = (struct effects){.pc = e->pc};

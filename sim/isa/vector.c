@@ -53,6 +53,14 @@ static bool find_meaning(const struct emitter *e, struct plan *plan)
     return find_in_tables(plain, &plan->meaning);
 }
 
+/* The K of v_fmaak_f32, v_madmk_f16 and their like is a literal with no field of its own. */
+static struct operand read_source(struct emitter *e, unsigned index, unsigned source)
+{
+    const char *name = e->instruction->name;
+    unsigned k = strstr(name, "ak_f") ? 2 : strstr(name, "mk_f") ? 1 : UINT32_MAX;
+    return source == k ? literal_operand(e) : alu_source(e, index, source - (source > k));
+}
+
 static void match_operands(struct emitter *e, struct plan *plan)
 {
     plan->vcc = (struct operand){.kind = OPERAND_SCALAR, .index = SLOT_VCC, .count = mask_words(e)};
@@ -74,32 +82,35 @@ static void match_operands(struct emitter *e, struct plan *plan)
         type++;
     }
     for (type++; *type && *type != 'm'; type++) {
-        bool is_destination = plan->meaning.flags & ACCUMULATES && !type[1];
-        plan->types[plan->source_count] = *type;
-        plan->sources[plan->source_count++] = *operand_at(e, is_destination ? 0 : next++);
+        unsigned i = plan->source_count++;
+        plan->types[i] = *type;
+        if (plan->meaning.flags & ACCUMULATES && !type[1])
+            plan->sources[i] = *operand_at(e, 0);
+        else
+            plan->sources[i] = read_source(e, next++, i);
     }
     if (*type == 'm')
         plan->mask_source =
             next < e->instruction->operand_count ? operand_at(e, next++) : &plan->vcc;
     expect_operands(e, next);
-}
 
-/* The K of v_fmaak_f32, v_madmk_f16 and their like. LLVM 21 misprints it if it is from 128 to 248.
- */
-static void read_literal_k(const struct emitter *e, struct plan *plan)
-{
-    bool is_added = strstr(e->instruction->name, "ak_f");
-    if (is_added || strstr(e->instruction->name, "mk_f"))
-        plan->sources[is_added ? 2 : 1] =
-            (struct operand){.kind = OPERAND_INTEGER, .integer = e->last_word, .is_literal = true};
+    for (unsigned i = 0; plan->meaning.flags & MIXED_WIDTHS && i < plan->source_count; i++)
+        if (bit_field(claim_list(e->instruction, "op_sel_hi", 1, 0), i, 1))
+            plan->types[i] = 'h';
 }
 
 static union given given_by(struct emitter *e, unsigned flags)
 {
     if (flags & SIGNS_GIVEN)
         return (union given){.signed_sources = claim_list(e->instruction, "neg_lo", 1, 0)};
-    if (flags & (NUMBERS_WIN | NANS_WIN))
-        return (union given){.winning_nans = flags & NANS_WIN ? ALL_NANS : NO_NANS};
+    if (flags & NANS_WIN)
+        return (union given){.winning_nans = ALL_NANS};
+    if (flags & CHOOSES) {
+        bool numbers_win = flags & NUMBERS_WIN || !mode_has(e, MODE_IEEE);
+        return (union given){.winning_nans = numbers_win ? NO_NANS : SIGNALLING_NANS};
+    }
+    if (flags & QUIETS_HALVES)
+        return (union given){.quiet_bit = mode_has(e, MODE_IEEE) ? 0x200 : 0};
     return (union given){.inversion = flags & INVERTED ? UINT32_MAX : 0};
 }
 
@@ -120,14 +131,14 @@ static void emit_operation(struct emitter *e, const struct plan *plan, const pla
         step.mask_dst = scalar_destination(e, plan->mask_destination);
     if (plan->mask_source)
         step.src[3] = scalar_source(e, plan->mask_source, 'q');
-    emit_rounded(e, &step, plan->result_type);
+    emit_rounded(e, &step, plan->result_type, meaning->flags);
 }
 
 static place emit_for_output(struct emitter *e, const struct plan *plan, const place *inputs)
 {
     place result = temporary_rows(e, 2);
     emit_operation(e, plan, inputs, result);
-    return emit_output(e, result, plan->result_type);
+    return emit_output(e, result, plan->result_type, plan->meaning.flags);
 }
 
 static place destination_of(struct emitter *e, const struct plan *plan)
@@ -136,39 +147,69 @@ static place destination_of(struct emitter *e, const struct plan *plan)
     return e->diverted_result ? e->diverted_result : destination;
 }
 
+/* One part of a packed source, as op_sel and neg_lo or op_sel_hi and neg_hi say. */
+static place emit_part(struct emitter *e, place raw, char type, unsigned flags, unsigned source,
+                       bool is_upper)
+{
+    uint32_t selects = is_upper ? claim_list(e->instruction, "op_sel_hi", 1, 7)
+                                : claim_list(e->instruction, "op_sel", 1, 0);
+    uint32_t negates = claim_list(e->instruction, is_upper ? "neg_hi" : "neg_lo", 1, 0);
+    bool high = bit_field(selects, source, 1);
+    struct operand modifiers = {.negate = bit_field(negates, source, 1)};
+    if (is_16_bit(type))
+        return emit_input(e, raw, &modifiers, type, flags, half_field(high));
+    return emit_input(e, raw + high * sizeof(row), &modifiers, type, flags, WHOLE_REGISTER);
+}
+
 static place emit_packed_half(struct emitter *e, const struct plan *plan, const place *raw,
-                              uint32_t selects, uint32_t negates)
+                              bool is_upper)
 {
     place inputs[3] = {0};
-    for (unsigned i = 0; i < plan->source_count; i++) {
-        bool high = bit_field(selects, i, 1);
-        struct operand modifiers = {.negate = bit_field(negates, i, 1)};
-        if (is_16_bit(plan->types[i]))
-            inputs[i] = emit_input(e, raw[i], &modifiers, plan->types[i], half_field(high));
-        else
-            inputs[i] = emit_input(e, raw[i] + high * sizeof(row), &modifiers, plan->types[i],
-                                   WHOLE_REGISTER);
-    }
+    for (unsigned i = 0; i < plan->source_count; i++)
+        inputs[i] = emit_part(e, raw[i], plan->types[i], plan->meaning.flags, i, is_upper);
     return emit_for_output(e, plan, inputs);
 }
 
-static void translate_packed(struct emitter *e, const struct plan *plan)
+static void emit_packed(struct emitter *e, const struct plan *plan, const place *raw)
 {
-    struct instruction *instruction = e->instruction;
-    place raw[3] = {0}, destination = destination_of(e, plan);
-    for (unsigned i = 0; i < plan->source_count; i++)
-        raw[i] = vector_source(e, &plan->sources[i], plan->types[i]);
-
-    place low = emit_packed_half(e, plan, raw, claim_list(instruction, "op_sel", 1, 0),
-                                 claim_list(instruction, "neg_lo", 1, 0));
-    place high = emit_packed_half(e, plan, raw, claim_list(instruction, "op_sel_hi", 1, 7),
-                                  claim_list(instruction, "neg_hi", 1, 0));
+    place low = emit_packed_half(e, plan, raw, false), high = emit_packed_half(e, plan, raw, true);
+    place destination = destination_of(e, plan);
     if (is_16_bit(plan->result_type)) {
         emit_insert(e, destination, half_field(true), high, low);
     } else {
         emit_move(e, destination, low);
         emit_move(e, destination + sizeof(row), high);
     }
+}
+
+static bool is_pair(char type)
+{
+    return type == 'p' || type == 'n';
+}
+
+/* A dot product of pairs takes the modifiers of a packed operation. Its addend has one part. */
+static place emit_dot_source(struct emitter *e, const struct plan *plan, unsigned i, place raw)
+{
+    struct instruction *instruction = e->instruction;
+    bool low_is_high = bit_field(claim_list(instruction, "op_sel", 1, 0), i, 1);
+    bool high_is_high = bit_field(claim_list(instruction, "op_sel_hi", 1, 7), i, 1);
+    bool negates_low = bit_field(claim_list(instruction, "neg_lo", 1, 0), i, 1);
+    bool negates_high = bit_field(claim_list(instruction, "neg_hi", 1, 0), i, 1);
+    const struct operand *operand = &plan->sources[i];
+    if (operand->negate || operand->absolute ||
+        (!is_pair(plan->types[i]) && (low_is_high || negates_high)) ||
+        (plan->types[0] == 'n' && negates_low))
+        refuse(e, "unknown modifier");
+    if (!is_pair(plan->types[i]))
+        return emit_part(e, raw, plan->types[i], RAW_SOURCES, i, false);
+    if (!low_is_high && high_is_high && !negates_low && !negates_high)
+        return raw;
+
+    char type = plan->types[i] == 'p' ? 'x' : 'w';
+    place low = emit_part(e, raw, type, RAW_SOURCES, i, false);
+    place high = emit_part(e, raw, type, RAW_SOURCES, i, true), pair = temporary_rows(e, 1);
+    emit_insert(e, pair, half_field(true), high, low);
+    return pair;
 }
 
 static bool read_sdwa_field(struct emitter *e, const char *modifier, struct field *field)
@@ -186,11 +227,8 @@ static bool read_sdwa_field(struct emitter *e, const char *modifier, struct fiel
 }
 
 /* LLVM shows it in the register's name, in op_sel, or in both. */
-static bool selects_high_half(struct emitter *e, const struct operand *operand, char type,
-                              unsigned position)
+static bool selects_high_half(struct emitter *e, const struct operand *operand, unsigned position)
 {
-    if (!is_16_bit(type) && !operand->is_half)
-        return false;
     return bit_field(claim_list(e->instruction, "op_sel", 1, 0), position, 1) || operand->is_high;
 }
 
@@ -199,25 +237,44 @@ static bool is_indexed(const struct emitter *e, unsigned operand)
     return bit_field(e->mode, MODE_INDEXED_OPERANDS + operand, 1);
 }
 
-static place emit_source(struct emitter *e, const struct plan *plan, unsigned i, bool *has_dpp)
+/* Encodings without op_sel put a real constant in both halves. For v_dot2_f32_f16, the manuals
+ * make it a float and LLVM a half, so that is refused. */
+static place emit_real_pair(struct emitter *e, const struct plan *plan, unsigned i)
+{
+    if (!(plan->meaning.flags & ACCUMULATES))
+        refuse(e, "unknown operand");
+    return constant_rows(e, half_from_float((f32)plan->sources[i].real) * 0x10001);
+}
+
+/* The source in every lane, before any modifier. */
+static place emit_raw_source(struct emitter *e, const struct plan *plan, unsigned i)
 {
     const struct operand *operand = &plan->sources[i];
     char type = plan->types[i];
-    if (plan->meaning.flags & MIXED_WIDTHS &&
-        bit_field(claim_list(e->instruction, "op_sel_hi", 1, 0), i, 1))
-        type = 'h';
+    bool is_packed_fmac = plan->is_packed && plan->meaning.flags & ACCUMULATES;
+    if (operand->kind == OPERAND_REAL &&
+        (type == 'p' || (is_packed_fmac && target_has(e->target, PACKED_FMAC_REPEATS))))
+        return emit_real_pair(e, plan, i);
 
     place raw = vector_source(e, operand, type);
     if (is_indexed(e, i) && operand->kind == OPERAND_VECTOR)
         raw = emit_indexed_read(e, raw);
-    if (i == 0)
-        *has_dpp = emit_dpp(e, &raw, type);
+    return raw;
+}
 
-    bool high = plan->meaning.flags & READS_HIGH || selects_high_half(e, operand, type, i);
+static place emit_source(struct emitter *e, const struct plan *plan, unsigned i, place raw)
+{
+    if (is_pair(plan->types[0]))
+        return emit_dot_source(e, plan, i, raw);
+    const struct operand *operand = &plan->sources[i];
+    char type = plan->types[i];
+    unsigned flags = plan->meaning.flags;
+    bool has_halves = is_16_bit(type) || operand->is_half || (flags & LAST_HAS_HALVES && i == 2);
+    bool high = flags & READS_HIGH || (has_halves && selects_high_half(e, operand, i));
     struct field field = high ? half_field(true) : WHOLE_REGISTER;
     if (i < 2)
         read_sdwa_field(e, i ? "src1_sel" : "src0_sel", &field);
-    return emit_input(e, raw, operand, type, field);
+    return emit_input(e, raw, operand, type, flags, field);
 }
 
 static void emit_sdwa_result(struct emitter *e, const struct plan *plan, place result,
@@ -238,8 +295,7 @@ static void emit_sdwa_result(struct emitter *e, const struct plan *plan, place r
 static void emit_16_bit_result(struct emitter *e, const struct plan *plan, place result)
 {
     unsigned flags = plan->meaning.flags;
-    bool high = flags & WRITES_HIGH ||
-                selects_high_half(e, plan->destination, plan->result_type, plan->source_count);
+    bool high = flags & WRITES_HIGH || selects_high_half(e, plan->destination, plan->source_count);
     bool preserves = high || target_has(e->target, ALL_KEEP_HIGH_HALF) ||
                      (target_has(e->target, SOME_KEEP_HIGH_HALF) && flags & KEEPS_HIGH);
     place destination = destination_of(e, plan);
@@ -260,7 +316,7 @@ static void emit_result(struct emitter *e, const struct plan *plan, const place 
         emit_16_bit_result(e, plan, emit_for_output(e, plan, inputs));
     } else if (is_indexed(e, 3)) {
         emit_indexed_write(e, destination, emit_for_output(e, plan, inputs));
-    } else if (needs_output_steps(e, type)) {
+    } else if (needs_output_steps(e, type, plan->meaning.flags)) {
         place result = emit_for_output(e, plan, inputs);
         emit_move(e, destination, result);
         if (is_64_bit(type))
@@ -277,19 +333,28 @@ static STEP(copy_mask_to_exec)
     return proceed(wave, step);
 }
 
-static void translate_unpacked(struct emitter *e, const struct plan *plan)
+static void emit_unpacked(struct emitter *e, const struct plan *plan, const place *raw)
 {
     place inputs[3] = {0};
-    bool has_dpp = false;
     for (unsigned i = 0; i < plan->source_count; i++)
-        inputs[i] = emit_source(e, plan, i, &has_dpp);
-
-    if (plan->writes_exec)
-        note_written(e, SLOT_EXEC, mask_words(e));
+        inputs[i] = emit_source(e, plan, i, raw[i]);
     if (plan->result_type)
         emit_result(e, plan, inputs);
     else
         emit_operation(e, plan, inputs, 0);
+}
+
+static void translate_on_lanes(struct emitter *e, const struct plan *plan)
+{
+    /* All are read before DPP changes EXEC, which may be one of them. */
+    place raw[3] = {0};
+    for (unsigned i = 0; i < plan->source_count; i++)
+        raw[i] = emit_raw_source(e, plan, i);
+    bool has_dpp = emit_dpp(e, &raw[0], plan->types[0]);
+
+    (plan->is_packed ? emit_packed : emit_unpacked)(e, plan, raw);
+    if (plan->writes_exec)
+        note_written(e, SLOT_EXEC, mask_words(e));
     if (has_dpp && !plan->writes_exec)
         emit_restore_exec(e);
     if (plan->writes_exec && !target_has(e->target, CMPX_WRITES_ONLY_EXEC))
@@ -297,19 +362,14 @@ static void translate_unpacked(struct emitter *e, const struct plan *plan)
 }
 
 /* Floats in scalar registers: one lane does the work, whatever EXEC says. */
-static void translate_on_scalars(struct emitter *e, struct plan *plan)
+static void translate_on_scalars(struct emitter *e, const struct plan *plan)
 {
     place inputs[3] = {0};
-    bool has_dpp;
+    for (unsigned i = 0; i < plan->source_count; i++)
+        inputs[i] = emit_raw_source(e, plan, i);
     emit_first_lane_only(e);
-    for (unsigned i = 0; i < plan->source_count; i++) {
-        struct operand *source = &plan->sources[i];
-        if (source->kind == OPERAND_SCALAR && source->index / 2 == SLOT_EXEC / 2) {
-            note_read(e, source->index, source->count);
-            source->index += SLOT_SAVED_EXEC - SLOT_EXEC;
-        }
-        inputs[i] = emit_source(e, plan, i, &has_dpp);
-    }
+    for (unsigned i = 0; i < plan->source_count; i++)
+        inputs[i] = emit_source(e, plan, i, inputs[i]);
 
     if (plan->result_type) {
         place result = emit_for_output(e, plan, inputs);
@@ -329,15 +389,13 @@ bool translate_vector(struct emitter *e)
     if (!find_meaning(e, &plan))
         return false;
     match_operands(e, &plan);
-    read_literal_k(e, &plan);
-    if (bit_field(e->mode, MODE_INDEXED_OPERANDS, 4) && strpbrk(plan.meaning.signature, "qldwshx"))
+    if (bit_field(e->mode, MODE_INDEXED_OPERANDS, 4) &&
+        strpbrk(plan.meaning.signature, "qldwshxpn"))
         refuse(e, "indexed registers are simulated only for 32-bit operands");
 
-    if (plan.is_packed)
-        translate_packed(e, &plan);
-    else if (plan.is_scalar)
+    if (plan.is_scalar)
         translate_on_scalars(e, &plan);
     else
-        translate_unpacked(e, &plan);
+        translate_on_lanes(e, &plan);
     return true;
 }

@@ -7,16 +7,25 @@
 #include "isa/number.h"
 
 enum {
-    SWAPPED = 1,       /* the first two sources trade places */
-    ACCUMULATES = 2,   /* the destination is also the last source */
-    KEEPS_HIGH = 4,    /* a 16-bit result leaves the high half alone on gfx9 too */
-    WRITES_HIGH = 8,   /* a 16-bit result goes to the high half */
-    MIXED_WIDTHS = 16, /* op_sel_hi says which sources are halves */
-    INVERTED = 32,     /* a comparison's outcome */
-    SIGNS_GIVEN = 64,  /* neg_lo says which sources are signed */
-    READS_HIGH = 128,  /* a 16-bit source comes from the high half */
-    NUMBERS_WIN = 256, /* over any NaN, in a minimum or maximum */
-    NANS_WIN = 512,    /* over any number */
+    SWAPPED = 1 << 0,         /* the first two sources trade places */
+    ACCUMULATES = 1 << 1,     /* the destination is also the last source */
+    KEEPS_HIGH = 1 << 2,      /* a 16-bit result leaves the high half alone on gfx9 too */
+    WRITES_HIGH = 1 << 3,     /* a 16-bit result goes to the high half */
+    MIXED_WIDTHS = 1 << 4,    /* op_sel_hi says which sources are halves */
+    INVERTED = 1 << 5,        /* a comparison's outcome */
+    SIGNS_GIVEN = 1 << 6,     /* neg_lo says which sources are signed */
+    READS_HIGH = 1 << 7,      /* a 16-bit source comes from the high half */
+    LAST_HAS_HALVES = 1 << 8, /* op_sel applies to the third source, though it has 32 bits */
+    CHOOSES = 1 << 9,         /* a minimum, maximum or median */
+    NUMBERS_WIN = 1 << 10,    /* in that, over any NaN */
+    NANS_WIN = 1 << 11,       /* in that, over any number */
+    ALWAYS_NEAREST = 1 << 12, /* no rounding mode applies */
+    ROUNDS_FLOAT = 1 << 13,   /* to an integer, in the rounding mode of floats */
+    FLUSHES = 1 << 14,        /* the step itself flushes denormals, in any mode */
+    RAW_SOURCES = 1 << 15,    /* no mode flushes them */
+    QUIETS_HALVES = 1 << 16,  /* in IEEE mode */
+    CLAMPS =
+        1 << 17, /* clamp needs no other operation: the integer is exact, or saturated already */
 };
 
 struct meaning {
@@ -45,15 +54,21 @@ place emit_extract(struct emitter *e, place from, struct field field, bool is_si
 /* Writes the low bits of a value into a field, and the rest from the background. */
 void emit_insert(struct emitter *e, place to, struct field field, place value, place background);
 
+/* These take a type of a signature, and the flags of a meaning. */
+
 /* Makes a source ready for the operation. */
 place emit_input(struct emitter *e, place from, const struct operand *operand, char type,
-                 struct field field);
-/* Whether emit_output has anything to do. */
-bool needs_output_steps(struct emitter *e, char type);
-/* Applies the output modifiers, and narrows a half. */
-place emit_output(struct emitter *e, place result, char type);
+                 unsigned flags, struct field field);
+place emit_input_flush(struct emitter *e, place from, char type, unsigned flags);
 /* Emits an operation under the rounding mode in force for its type. */
-void emit_rounded(struct emitter *e, const struct step *operation, char type);
+void emit_rounded(struct emitter *e, const struct step *operation, char type, unsigned flags);
+/* Whether emit_output has anything to do. */
+bool needs_output_steps(struct emitter *e, char type, unsigned flags);
+/* Applies the output modifiers and the denormal mode, and narrows a half. */
+place emit_output(struct emitter *e, place result, char type, unsigned flags);
+
+/* Takes MODE_IEEE or MODE_DX10_CLAMP. A target without the bits acts as if they were set. */
+bool mode_has(const struct emitter *e, uint32_t bit);
 
 /* If the instruction has DPP, shuffles a source and masks lanes until emit_restore_exec. */
 bool emit_dpp(struct emitter *e, place *source, char type);

@@ -104,9 +104,9 @@ static bool find_predicate(const char *name, const struct compared_type *type,
 bool find_comparison(const char *name, struct meaning *meaning)
 {
     static const struct meaning classes[] = {
-        {"class_f16", "m:xb", class_f16, 0, NULL},
-        {"class_f32", "m:rb", class_f32, 0, NULL},
-        {"class_f64", "m:db", class_f64, 0, NULL},
+        {"class_f16", "m:xb", class_f16, RAW_SOURCES, NULL},
+        {"class_f32", "m:fb", class_f32, RAW_SOURCES, NULL},
+        {"class_f64", "m:db", class_f64, RAW_SOURCES, NULL},
     };
     for (size_t i = 0; i < LENGTH(classes); i++) {
         if (strcmp(classes[i].names, name) == 0) {

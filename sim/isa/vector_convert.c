@@ -20,6 +20,17 @@ INLINE u32 float_to_u32(f32 value)
     return value >= 0x1p32F ? UINT32_MAX : high | low;
 }
 
+/* The manuals make a NaN 0 here too, but GPUs saturate it by its sign. */
+static i32 floor_to_i32_or_limit(f64 value)
+{
+    return to_i32(isnan(value) ? copysign(INFINITY, value) : floor(value));
+}
+
+INLINE u32 quiet_half(u32 half, u32 quiet_bit)
+{
+    return half | ((half & 0x7fff) > 0x7c00 ? quiet_bit : 0);
+}
+
 static u32 half_toward_zero(f32 value)
 {
     u32 nearest = half_from_float(value);
@@ -42,7 +53,7 @@ static u32 with_byte(u32 word, u32 index, u32 byte)
 }
 
 /* clang-format off */
-VECTOR(same, u32, u32, none, none, a)
+VECTOR(same, f32, f32, none, none, quiet_f32(a))
 VECTOR(f32_from_i32, f32, i32, none, none, a)
 VECTOR(f32_from_u32, f32, u32, none, none, a)
 VECTOR(f32_from_f64, f32, f64, none, none, a)
@@ -55,20 +66,20 @@ VECTOR(i32_from_f64, i32, f64, none, none, to_i32(a))
 BY_LANE(u32_from_f64, u32, f64, none, none, saturate(a, 0, UINT32_MAX))
 BY_LANE(i16_from_f32, i32, f32, none, none, saturate(a, INT16_MIN, INT16_MAX))
 BY_LANE(u16_from_f32, u32, f32, none, none, saturate(a, 0, UINT16_MAX))
-BY_LANE(floor_to_i32, i32, f32, none, none, to_i32(floorf(a)))
-BY_LANE(nearest_to_i32, i32, f32, none, none, to_i32(floor((f64)a + 0.5)))
+BY_LANE(floor_to_i32, i32, f32, none, none, floor_to_i32_or_limit(a))
+BY_LANE(nearest_to_i32, i32, f32, none, none, floor_to_i32_or_limit((f64)a + 0.5))
 VECTOR(from_byte_0, f32, u32, none, none, (i32)(a & 0xff))
 BY_LANE(from_byte_1, f32, u32, none, none, bit_field(a, 8, 8))
 BY_LANE(from_byte_2, f32, u32, none, none, bit_field(a, 16, 8))
 BY_LANE(from_byte_3, f32, u32, none, none, bit_field(a, 24, 8))
 
-VECTOR(pack_halves, u32, u32, u32, none, a | b << 16)
+VECTOR(pack_halves, u32, u32, u32, none, quiet_half(a, given.quiet_bit) | quiet_half(b, given.quiet_bit) << 16)
 BY_LANE(pack_toward_zero, u32, f32, f32, none, pack(half_toward_zero(a), half_toward_zero(b)))
 BY_LANE(pack_u16, u32, u32, u32, none, pack(MIN(a, UINT16_MAX), MIN(b, UINT16_MAX)))
 BY_LANE(pack_i16, u32, i32, i32, none, pack(clamp_integer(a, INT16_MIN, INT16_MAX), clamp_integer(b, INT16_MIN, INT16_MAX)))
 BY_LANE(pack_norm_u16, u32, f32, f32, none, pack(normalised(a, 0, UINT16_MAX), normalised(b, 0, UINT16_MAX)))
 BY_LANE(pack_norm_i16, u32, f32, f32, none, pack(normalised(a, -1, INT16_MAX), normalised(b, -1, INT16_MAX)))
-BY_LANE(pack_u8, u32, f32, u32, u32, with_byte(c, b & 3, (u32)rint(saturate(a, 0, UINT8_MAX))))
+BY_LANE(pack_u8, u32, f32, u32, u32, with_byte(c, b & 3, (u32)lrint(saturate(a, 0, UINT8_MAX))))
 
 const struct meaning conversion_meanings[] = {
     {"v_cvt_f32_i32", "f:b", f32_from_i32, 0, NULL},
@@ -82,26 +93,26 @@ const struct meaning conversion_meanings[] = {
     {"v_cvt_f16_f32", "h:f", same, 0, NULL},
     {"v_cvt_f16_i16", "h:s", f32_from_i32, 0, NULL},
     {"v_cvt_f16_u16", "h:w", f32_from_i32, 0, NULL},
-    {"v_cvt_i32_f32", "b:f", i32_from_f32, 0, NULL},
-    {"v_cvt_u32_f32", "b:f", u32_from_f32, 0, NULL},
-    {"v_cvt_i32_f64", "b:d", i32_from_f64, 0, NULL},
-    {"v_cvt_u32_f64", "b:d", u32_from_f64, 0, NULL},
-    {"v_cvt_i16_f16", "s:h", i16_from_f32, 0, NULL},
-    {"v_cvt_u16_f16", "w:h", u16_from_f32, 0, NULL},
-    {"v_cvt_flr_i32_f32 v_cvt_floor_i32_f32", "b:f", floor_to_i32, 0, NULL},
-    {"v_cvt_rpi_i32_f32 v_cvt_nearest_i32_f32", "b:f", nearest_to_i32, 0, NULL},
+    {"v_cvt_i32_f32", "b:f", i32_from_f32, CLAMPS, NULL},
+    {"v_cvt_u32_f32", "b:f", u32_from_f32, CLAMPS, NULL},
+    {"v_cvt_i32_f64", "b:d", i32_from_f64, CLAMPS, NULL},
+    {"v_cvt_u32_f64", "b:d", u32_from_f64, CLAMPS, NULL},
+    {"v_cvt_i16_f16", "s:h", i16_from_f32, CLAMPS, NULL},
+    {"v_cvt_u16_f16", "w:h", u16_from_f32, CLAMPS, NULL},
+    {"v_cvt_flr_i32_f32 v_cvt_floor_i32_f32", "b:f", floor_to_i32, CLAMPS, NULL},
+    {"v_cvt_rpi_i32_f32 v_cvt_nearest_i32_f32", "b:f", nearest_to_i32, CLAMPS, NULL},
     {"v_cvt_f32_ubyte0", "f:b", from_byte_0, 0, NULL},
     {"v_cvt_f32_ubyte1", "f:b", from_byte_1, 0, NULL},
     {"v_cvt_f32_ubyte2", "f:b", from_byte_2, 0, NULL},
     {"v_cvt_f32_ubyte3", "f:b", from_byte_3, 0, NULL},
 
-    {"v_pack_b32_f16", "b:xx", pack_halves, 0, NULL},
-    {"v_cvt_pkrtz_f16_f32 v_cvt_pk_rtz_f16_f32", "b:ff", pack_toward_zero, 0, NULL},
+    {"v_pack_b32_f16", "b:xx", pack_halves, QUIETS_HALVES, NULL},
+    {"v_cvt_pkrtz_f16_f32 v_cvt_pk_rtz_f16_f32", "p:ff", pack_toward_zero, 0, NULL},
     {"v_cvt_pk_u16_u32", "b:bb", pack_u16, 0, NULL},
     {"v_cvt_pk_i16_i32", "b:bb", pack_i16, 0, NULL},
     {"v_cvt_pknorm_u16_f32 v_cvt_pk_norm_u16_f32", "b:ff", pack_norm_u16, 0, NULL},
     {"v_cvt_pknorm_i16_f32 v_cvt_pk_norm_i16_f32", "b:ff", pack_norm_i16, 0, NULL},
-    {"v_cvt_pk_u8_f32", "b:fbb", pack_u8, 0, NULL},
+    {"v_cvt_pk_u8_f32", "b:fbb", pack_u8, ROUNDS_FLOAT, NULL},
     {0},
 };
 /* clang-format on */

@@ -16,9 +16,15 @@ INLINE f32 round_to_odd(f64 exact)
     return (f32)double_from_bits((bits | ((bits & lost) + lost)) & ~lost);
 }
 
-static f32 half_product(f32 a, f32 b)
+static f64 flush_half(f64 value)
 {
-    return float_from_half(half_from_float(a * b));
+    return fabs(value) < SMALLEST_NORMAL_HALF ? copysign(0, value) : value;
+}
+
+static f64 multiply_add_halves(f32 a, f32 b, f32 c)
+{
+    f64 product = flush_half(round_to_half(flush_half(a) * flush_half(b)));
+    return flush_half(round_to_half(product + flush_half(c)));
 }
 
 #define LOWER(a, b) lower_f32(a, b, given.winning_nans)
@@ -33,7 +39,7 @@ static f32 median(f32 a, f32 b, f32 c, union given given)
 
 static f64 fraction(f64 value, f64 below_one)
 {
-    f64 difference = value - floor(value);
+    f64 difference = fabs(value - floor(value));
     return difference > below_one ? below_one : difference;
 }
 
@@ -73,10 +79,12 @@ INLINE f64 scale_double(f64 value, i32 exponent)
 DEFINE_FREXP(f32, float_bits, float_from_bits, 127, 23)
 DEFINE_FREXP(f64, double_bits, double_from_bits, 1023, 52)
 
+/* LLVM has it flush floats in any mode. How it rounds on the way differs between GPUs. */
 static f32 dot_halves(u32 a, u32 b, f32 c)
 {
-    return (f32)((f64)float_from_half(a) * float_from_half(b) +
-                 (f64)float_from_half(a >> 16) * float_from_half(b >> 16) + c);
+    f64 products = (f64)float_from_half(a) * float_from_half(b) +
+                   (f64)float_from_half(a >> 16) * float_from_half(b >> 16);
+    return flush_denormal((f32)(products + flush_denormal(c)));
 }
 
 /* clang-format off */
@@ -89,11 +97,12 @@ VECTOR(add_f64, f64, f64, f64, none, a + b)
 VECTOR(mul_f64, f64, f64, f64, none, a * b)
 VECTOR(fma_f64, f64, f64, f64, f64, fma(a, b, c))
 VECTOR(fma_f16, f32, f32, f32, f32, round_to_odd((f64)a * b + c))
-BY_LANE(mad_f16, f32, f32, f32, f32, half_product(a, b) + c)
-/* Zero times anything is zero. */
+VECTOR(fma_floats_to_half, f32, f32, f32, f32, round_to_odd(fma_to_odd(a, b, c)))
+BY_LANE(mad_f16, f32, f32, f32, f32, multiply_add_halves(a, b, c))
+/* Zero times anything is +0. The manuals then pass c on, but LLVM has a c of -0 become +0. */
 BY_LANE(mul_legacy, f32, f32, f32, none, a == 0 || b == 0 ? 0 : a * b)
 BY_LANE(fma_legacy, f32, f32, f32, f32, a == 0 || b == 0 ? c + 0 : fmaf(a, b, c))
-BY_LANE(mad_legacy, f32, f32, f32, f32, a == 0 || b == 0 ? multiply_add(0, 0, c) : multiply_add(a, b, c))
+BY_LANE(mad_legacy, f32, f32, f32, f32, flush_denormal(a) == 0 || flush_denormal(b) == 0 ? multiply_add(0, 0, c) : multiply_add(a, b, c))
 BY_LANE(dot2, f32, u32, u32, f32, dot_halves(a, b, c))
 
 VECTOR(min_f32, f32, f32, f32, none, LOWER(a, b))
@@ -106,29 +115,29 @@ BY_LANE(minmax_f32, f32, f32, f32, f32, HIGHER(LOWER(a, b), c))
 BY_LANE(maxmin_f32, f32, f32, f32, f32, LOWER(HIGHER(a, b), c))
 BY_LANE(med3_f32, f32, f32, f32, f32, median(a, b, c, given))
 
-VECTOR(trunc_f32, f32, f32, none, none, truncf(a))
-VECTOR(floor_f32, f32, f32, none, none, floorf(a))
-BY_LANE(ceil_f32, f32, f32, none, none, ceilf(a))
-VECTOR(rndne_f32, f32, f32, none, none, rintf(a))
-BY_LANE(trunc_f64, f64, f64, none, none, trunc(a))
-VECTOR(floor_f64, f64, f64, none, none, floor(a))
-BY_LANE(ceil_f64, f64, f64, none, none, ceil(a))
-VECTOR(rndne_f64, f64, f64, none, none, rint(a))
+VECTOR(trunc_f32, f32, f32, none, none, quiet_f32(truncf(a)))
+VECTOR(floor_f32, f32, f32, none, none, quiet_f32(floorf(a)))
+BY_LANE(ceil_f32, f32, f32, none, none, quiet_f32(ceilf(a)))
+VECTOR(rndne_f32, f32, f32, none, none, quiet_f32(rintf(a)))
+BY_LANE(trunc_f64, f64, f64, none, none, quiet_f64(trunc(a)))
+VECTOR(floor_f64, f64, f64, none, none, quiet_f64(floor(a)))
+BY_LANE(ceil_f64, f64, f64, none, none, quiet_f64(ceil(a)))
+VECTOR(rndne_f64, f64, f64, none, none, quiet_f64(rint(a)))
 BY_LANE(fract_f16, f32, f32, none, none, fraction(a, 1 - 0x1p-11))
 BY_LANE(fract_f32, f32, f32, none, none, fraction(a, 1 - 0x1p-24))
 BY_LANE(fract_f64, f64, f64, none, none, fraction(a, 1 - 0x1p-53))
 
 VECTOR(ldexp_f32, f32, f32, i32, none, a * power_of_two(MIN(MAX(b, -300), 300)))
 VECTOR(ldexp_f64, f64, f64, i32, none, scale_double(a, b))
-VECTOR(mantissa_f32, f32, f32, none, none, mantissa_of_f32(a))
-VECTOR(mantissa_f64, f64, f64, none, none, mantissa_of_f64(a))
+VECTOR(mantissa_f32, f32, f32, none, none, quiet_f32(mantissa_of_f32(a)))
+VECTOR(mantissa_f64, f64, f64, none, none, quiet_f64(mantissa_of_f64(a)))
 VECTOR(exponent_f32, i32, f32, none, none, exponent_of_f32(a))
 VECTOR(exponent_f64, i32, f64, none, none, exponent_of_f64(a))
 
-#define UNARY(name)                                                                                \
-    {"v_" #name "_f32", "f:f", name##_f32, 0, NULL},                                               \
-    {"v_" #name "_f16", "h:h", name##_f32, 0, NULL},                                               \
-    {"v_" #name "_f64", "d:d", name##_f64, 0, NULL}
+#define TO_WHOLE(name)                                                                             \
+    {"v_" #name "_f32", "f:f", name##_f32, ALWAYS_NEAREST, NULL},                                  \
+    {"v_" #name "_f16", "h:h", name##_f32, ALWAYS_NEAREST, NULL},                                  \
+    {"v_" #name "_f64", "d:d", name##_f64, ALWAYS_NEAREST, NULL}
 #define BINARY(name, run, flags)                                                                   \
     {"v_" name "_f32", "f:ff", run##_f32, flags, NULL},                                            \
     {"v_" name "_f16", "h:hh", run##_f32, flags, NULL},                                            \
@@ -137,7 +146,8 @@ VECTOR(exponent_f64, i32, f64, none, none, exponent_of_f64(a))
     {"v_" name "_f32", "f:fff", run##_f32, flags, NULL},                                           \
     {"v_" name "_f16", "h:hhh", run##_f32, KEEPS_HIGH | (flags), NULL}
 #define EACH_NAN_RULE(rows, run, long_name)                                                        \
-    rows(#run, run, 0), rows(#run "_num", run, NUMBERS_WIN), rows(long_name, run, NANS_WIN)
+    rows(#run, run, CHOOSES), rows(#run "_num", run, CHOOSES | NUMBERS_WIN),                        \
+    rows(long_name, run, CHOOSES | NANS_WIN)
 
 const struct meaning float_meanings[] = {
     BINARY("add", add, 0),
@@ -155,22 +165,26 @@ const struct meaning float_meanings[] = {
     {"v_fma_legacy_f16", "h:hhh", fma_f16, 0, NULL},
     {"v_fmac_f16", "h:hhh", fma_f16, ACCUMULATES, NULL},
     {"v_fma_mix_f32", "f:fff", fma_f32, MIXED_WIDTHS, NULL},
-    {"v_fma_mixlo_f16", "h:fff", fma_f32, MIXED_WIDTHS | KEEPS_HIGH, NULL},
-    {"v_fma_mixhi_f16", "h:fff", fma_f32, MIXED_WIDTHS | WRITES_HIGH, NULL},
-    {"v_mad_f32 v_madak_f32 v_madmk_f32", "f:fff", mad_f32, 0, NULL},
-    {"v_mac_f32", "f:fff", mad_f32, ACCUMULATES, NULL},
-    {"v_mad_f16", "h:hhh", mad_f16, KEEPS_HIGH, NULL},
-    {"v_mad_legacy_f16 v_madak_f16 v_madmk_f16", "h:hhh", mad_f16, 0, NULL},
-    {"v_mac_f16", "h:hhh", mad_f16, ACCUMULATES, NULL},
-    {"v_mad_mix_f32", "f:fff", mad_f32, MIXED_WIDTHS, NULL},
+    /* The manuals round these to a float first. GPUs round once. */
+    {"v_fma_mixlo_f16", "h:fff", fma_floats_to_half, MIXED_WIDTHS | KEEPS_HIGH, NULL},
+    {"v_fma_mixhi_f16", "h:fff", fma_floats_to_half, MIXED_WIDTHS | WRITES_HIGH, NULL},
+    {"v_mad_f32 v_madak_f32 v_madmk_f32", "f:fff", mad_f32, FLUSHES, NULL},
+    {"v_mac_f32", "f:fff", mad_f32, FLUSHES | ACCUMULATES, NULL},
+    {"v_mad_legacy_f16", "h:hhh", mad_f16, FLUSHES, NULL},
+    /* On gfx9 the manuals clear the high half for all but the first. LLVM and Mesa found it
+     * kept. */
+    {"v_mad_f16 v_madak_f16 v_madmk_f16", "h:hhh", mad_f16, FLUSHES | KEEPS_HIGH, NULL},
+    {"v_mac_f16", "h:hhh", mad_f16, FLUSHES | KEEPS_HIGH | ACCUMULATES, NULL},
+    {"v_mad_mix_f32", "f:fff", mad_f32, FLUSHES | MIXED_WIDTHS, NULL},
     {"v_mad_mixlo_f16", "h:fff", mad_f32, MIXED_WIDTHS | KEEPS_HIGH, NULL},
     {"v_mad_mixhi_f16", "h:fff", mad_f32, MIXED_WIDTHS | WRITES_HIGH, NULL},
     {"v_mul_legacy_f32 v_mul_dx9_zero_f32", "f:ff", mul_legacy, 0, NULL},
     {"v_fma_legacy_f32 v_fma_dx9_zero_f32", "f:fff", fma_legacy, 0, NULL},
     {"v_fmac_legacy_f32 v_fmac_dx9_zero_f32", "f:fff", fma_legacy, ACCUMULATES, NULL},
-    {"v_mad_legacy_f32", "f:fff", mad_legacy, 0, NULL},
-    {"v_dot2_f32_f16", "f:bbf", dot2, 0, NULL},
-    {"v_dot2c_f32_f16 v_dot2acc_f32_f16", "f:bbf", dot2, ACCUMULATES, NULL},
+    {"v_mad_legacy_f32", "f:fff", mad_legacy, FLUSHES, NULL},
+    {"v_mac_legacy_f32", "f:fff", mad_legacy, FLUSHES | ACCUMULATES, NULL},
+    {"v_dot2_f32_f16", "f:ppf", dot2, FLUSHES | ALWAYS_NEAREST, NULL},
+    {"v_dot2c_f32_f16 v_dot2acc_f32_f16", "f:ppf", dot2, FLUSHES | ALWAYS_NEAREST | ACCUMULATES, NULL},
 
     EACH_NAN_RULE(BINARY, min, "minimum"),
     EACH_NAN_RULE(BINARY, max, "maximum"),
@@ -178,13 +192,13 @@ const struct meaning float_meanings[] = {
     EACH_NAN_RULE(THREE_WAY, max3, "maximum3"),
     EACH_NAN_RULE(THREE_WAY, minmax, "minimummaximum"),
     EACH_NAN_RULE(THREE_WAY, maxmin, "maximumminimum"),
-    THREE_WAY("med3", med3, 0),
-    THREE_WAY("med3_num", med3, NUMBERS_WIN),
+    THREE_WAY("med3", med3, CHOOSES),
+    THREE_WAY("med3_num", med3, CHOOSES | NUMBERS_WIN),
 
-    UNARY(trunc),
-    UNARY(floor),
-    UNARY(ceil),
-    UNARY(rndne),
+    TO_WHOLE(trunc),
+    TO_WHOLE(floor),
+    TO_WHOLE(ceil),
+    TO_WHOLE(rndne),
     {"v_fract_f16", "h:h", fract_f16, 0, NULL},
     {"v_fract_f32", "f:f", fract_f32, 0, NULL},
     {"v_fract_f64", "d:d", fract_f64, 0, NULL},

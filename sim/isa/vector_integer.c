@@ -118,6 +118,8 @@ VECTOR_WITH_FLAG(add_co, u32, u32, u32, none, a + b, d < a)
 VECTOR_WITH_FLAG(sub_co, u32, u32, u32, none, a - b, b > a)
 VECTOR_WITH_FLAG(addc_co, u32, u32, u32, none, a + b + bit, ((a & b) | ((a | b) & ~d)) >> 31)
 VECTOR_WITH_FLAG(subb_co, u32, u32, u32, none, a - b - bit, ((~a & b) | ((~a | b) & d)) >> 31)
+BY_LANE(addc_saturating, u32, u32, u32, none, (flag = (u64)a + b + bit > UINT32_MAX) ? UINT32_MAX : a + b + bit)
+BY_LANE(subb_saturating, u32, u32, u32, none, (flag = (u64)b + bit > a) ? 0 : a - b - bit)
 
 VECTOR(mul_lo, u32, u32, u32, none, a * b)
 VECTOR(mul_hi_u32, u32, u32, u32, none, (u64)a * b >> 32)
@@ -127,12 +129,16 @@ VECTOR(mul_u24, u32, u32, u32, none, low_24(a) * low_24(b))
 VECTOR(mul_i24, u32, u32, u32, none, signed_24(a) * signed_24(b))
 VECTOR(mad_u24, u32, u32, u32, u32, low_24(a) * low_24(b) + c)
 VECTOR(mad_i24, u32, u32, u32, u32, signed_24(a) * signed_24(b) + c)
+BY_LANE(mul_u24_saturating, u32, u32, u32, none, saturate_u32((i64)low_24(a) * low_24(b)))
+BY_LANE(mul_i24_saturating, i32, u32, u32, none, saturate_i32((i64)sign_extend(a, 24) * sign_extend(b, 24)))
+BY_LANE(mad_u24_saturating, u32, u32, u32, u32, saturate_u32((i64)low_24(a) * low_24(b) + c))
+BY_LANE(mad_i24_saturating, i32, u32, u32, i32, saturate_i32((i64)sign_extend(a, 24) * sign_extend(b, 24) + c))
 BY_LANE(mul_hi_u24, u32, u32, u32, none, (u64)low_24(a) * low_24(b) >> 32)
 BY_LANE(mul_hi_i24, i32, u32, u32, none, (i64)sign_extend(a, 24) * sign_extend(b, 24) >> 32)
 VECTOR_WITH_FLAG(mad_u64, u64, u32, u32, u64, (u64)a * b + c, d < c)
 /* The flag is the sign of the 65-bit sum. */
 VECTOR_WITH_FLAG(mad_i64, u64, i32, i32, u64, (u64)((i64)a * b) + c,
-                 (((d - c) & c) | (((d - c) | c) & ~d)) >> 63)
+                 (((d - c) & c) | (((d - c) | c) & d)) >> 63)
 
 VECTOR(min_u32, u32, u32, u32, none, MIN(a, b))
 VECTOR(min_i32, i32, i32, i32, none, MIN(a, b))
@@ -211,63 +217,63 @@ DOT(dot8_iu4, i32, 4, given.signed_sources)
 
 /* An operation on three sources, for each integer type. */
 #define THREE_WAY(name)                                                                            \
-    {"v_" #name "_u32", "b:bbb", name##_u32, 0, NULL},                                             \
-    {"v_" #name "_i32", "b:bbb", name##_i32, 0, NULL},                                             \
-    {"v_" #name "_u16", "w:www", name##_u32, KEEPS_HIGH, NULL},                                    \
-    {"v_" #name "_i16", "s:sss", name##_i32, KEEPS_HIGH, NULL}
+    {"v_" #name "_u32", "b:bbb", name##_u32, CLAMPS, NULL},                                        \
+    {"v_" #name "_i32", "b:bbb", name##_i32, CLAMPS, NULL},                                        \
+    {"v_" #name "_u16", "w:www", name##_u32, CLAMPS | KEEPS_HIGH, NULL},                           \
+    {"v_" #name "_i16", "s:sss", name##_i32, CLAMPS | KEEPS_HIGH, NULL}
 
 const struct meaning integer_meanings[] = {
     {"v_mov_b32 v_accvgpr_read_b32 v_accvgpr_write_b32 v_accvgpr_mov_b32", "b:b", mov, 0, NULL},
     {"v_mov_b64", "q:q", mov_64, 0, NULL},
     {"v_mov_b16", "w:w", mov, 0, NULL},
-    {"v_cndmask_b32", "b:rrm", cndmask, 0, NULL},
-    {"v_cndmask_b16", "w:xxm", cndmask, 0, NULL},
+    {"v_cndmask_b32", "b:ffm", cndmask, RAW_SOURCES, NULL},
+    {"v_cndmask_b16", "w:xxm", cndmask, RAW_SOURCES, NULL},
 
     {"v_add_u32 v_add_nc_u32", "b:bb", add, 0, add_saturating_u32},
     {"v_sub_u32 v_sub_nc_u32", "b:bb", sub, 0, sub_saturating_u32},
     {"v_subrev_u32 v_subrev_nc_u32", "b:bb", sub, SWAPPED, sub_saturating_u32},
     {"v_add_i32 v_add_nc_i32", "b:bb", add, 0, add_saturating_i32},
     {"v_sub_i32 v_sub_nc_i32", "b:bb", sub, 0, sub_saturating_i32},
-    {"v_add_u16 v_add_nc_u16", "w:ww", add, 0, NULL},
+    {"v_add_u16 v_add_nc_u16", "w:ww", add, CLAMPS, NULL},
     {"v_sub_u16 v_sub_nc_u16", "w:ww", sub, 0, sub_saturating_u32},
     {"v_subrev_u16", "w:ww", sub, SWAPPED, sub_saturating_u32},
-    {"v_add_i16 v_add_nc_i16", "s:ss", add, KEEPS_HIGH, NULL},
-    {"v_sub_i16 v_sub_nc_i16", "s:ss", sub, KEEPS_HIGH, NULL},
+    {"v_add_i16 v_add_nc_i16", "s:ss", add, CLAMPS | KEEPS_HIGH, NULL},
+    {"v_sub_i16 v_sub_nc_i16", "s:ss", sub, CLAMPS | KEEPS_HIGH, NULL},
     {"v_add3_u32", "b:bbb", add3, 0, NULL},
     {"v_add_co_u32", "bm:bb", add_co, 0, add_saturating_u32},
     {"v_sub_co_u32", "bm:bb", sub_co, 0, sub_saturating_u32},
     {"v_subrev_co_u32", "bm:bb", sub_co, SWAPPED, sub_saturating_u32},
-    {"v_addc_u32 v_addc_co_u32 v_add_co_ci_u32", "bm:bbm", addc_co, 0, NULL},
-    {"v_subb_u32 v_subb_co_u32 v_sub_co_ci_u32", "bm:bbm", subb_co, 0, NULL},
-    {"v_subbrev_u32 v_subbrev_co_u32 v_subrev_co_ci_u32", "bm:bbm", subb_co, SWAPPED, NULL},
+    {"v_addc_u32 v_addc_co_u32 v_add_co_ci_u32", "bm:bbm", addc_co, 0, addc_saturating},
+    {"v_subb_u32 v_subb_co_u32 v_sub_co_ci_u32", "bm:bbm", subb_co, 0, subb_saturating},
+    {"v_subbrev_u32 v_subbrev_co_u32 v_subrev_co_ci_u32", "bm:bbm", subb_co, SWAPPED, subb_saturating},
 
     {"v_mul_lo_u32 v_mul_lo_i32", "b:bb", mul_lo, 0, NULL},
     {"v_mul_lo_u16", "w:ww", mul_lo, 0, NULL},
     {"v_mul_hi_u32", "b:bb", mul_hi_u32, 0, NULL},
     {"v_mul_hi_i32", "b:bb", mul_hi_i32, 0, NULL},
-    {"v_mul_u32_u24", "b:bb", mul_u24, 0, NULL},
-    {"v_mul_i32_i24", "b:bb", mul_i24, 0, NULL},
+    {"v_mul_u32_u24", "b:bb", mul_u24, 0, mul_u24_saturating},
+    {"v_mul_i32_i24", "b:bb", mul_i24, 0, mul_i24_saturating},
     {"v_mul_hi_u32_u24", "b:bb", mul_hi_u24, 0, NULL},
     {"v_mul_hi_i32_i24", "b:bb", mul_hi_i24, 0, NULL},
-    {"v_mad_u32_u24", "b:bbb", mad_u24, 0, NULL},
-    {"v_mad_i32_i24", "b:bbb", mad_i24, 0, NULL},
-    {"v_mad_u16", "w:www", mad, KEEPS_HIGH, NULL},
-    {"v_mad_i16", "s:sss", mad, KEEPS_HIGH, NULL},
-    {"v_mad_legacy_u16", "w:www", mad, 0, NULL},
-    {"v_mad_legacy_i16", "s:sss", mad, 0, NULL},
-    {"v_mad_u32_u16", "b:wwb", mad, 0, NULL},
-    {"v_mad_i32_i16", "b:ssb", mad, 0, NULL},
+    {"v_mad_u32_u24", "b:bbb", mad_u24, 0, mad_u24_saturating},
+    {"v_mad_i32_i24", "b:bbb", mad_i24, 0, mad_i24_saturating},
+    {"v_mad_u16", "w:www", mad, CLAMPS | KEEPS_HIGH, NULL},
+    {"v_mad_i16", "s:sss", mad, CLAMPS | KEEPS_HIGH, NULL},
+    {"v_mad_legacy_u16", "w:www", mad, CLAMPS, NULL},
+    {"v_mad_legacy_i16", "s:sss", mad, CLAMPS, NULL},
+    {"v_mad_u32_u16", "b:wwb", mad, 0, mad_u24_saturating},
+    {"v_mad_i32_i16", "b:ssb", mad, 0, mad_i24_saturating},
     {"v_mad_u64_u32 v_mad_co_u64_u32", "qm:bbq", mad_u64, 0, NULL},
     {"v_mad_i64_i32 v_mad_co_i64_i32", "lm:bbl", mad_i64, 0, NULL},
 
-    {"v_min_u32", "b:bb", min_u32, 0, NULL},
-    {"v_min_i32", "b:bb", min_i32, 0, NULL},
-    {"v_max_u32", "b:bb", max_u32, 0, NULL},
-    {"v_max_i32", "b:bb", max_i32, 0, NULL},
-    {"v_min_u16", "w:ww", min_u32, 0, NULL},
-    {"v_min_i16", "s:ss", min_i32, 0, NULL},
-    {"v_max_u16", "w:ww", max_u32, 0, NULL},
-    {"v_max_i16", "s:ss", max_i32, 0, NULL},
+    {"v_min_u32", "b:bb", min_u32, CLAMPS, NULL},
+    {"v_min_i32", "b:bb", min_i32, CLAMPS, NULL},
+    {"v_max_u32", "b:bb", max_u32, CLAMPS, NULL},
+    {"v_max_i32", "b:bb", max_i32, CLAMPS, NULL},
+    {"v_min_u16", "w:ww", min_u32, CLAMPS, NULL},
+    {"v_min_i16", "s:ss", min_i32, CLAMPS, NULL},
+    {"v_max_u16", "w:ww", max_u32, CLAMPS, NULL},
+    {"v_max_i16", "s:ss", max_i32, CLAMPS, NULL},
     THREE_WAY(min3),
     THREE_WAY(max3),
     THREE_WAY(med3),
@@ -303,8 +309,8 @@ const struct meaning integer_meanings[] = {
     {"v_lshl_add_u64", "q:qbq", lshl_add_64, 0, NULL},
     {"v_add_lshl_u32", "b:bbb", add_lshl, 0, NULL},
     {"v_lshl_or_b32", "b:bbb", lshl_or, 0, NULL},
-    {"v_alignbit_b32", "b:bbb", alignbit, 0, NULL},
-    {"v_alignbyte_b32", "b:bbb", alignbyte, 0, NULL},
+    {"v_alignbit_b32", "b:bbb", alignbit, LAST_HAS_HALVES, NULL},
+    {"v_alignbyte_b32", "b:bbb", alignbyte, LAST_HAS_HALVES, NULL},
 
     {"v_bfe_u32", "b:bbb", bfe_u32, 0, NULL},
     {"v_bfe_i32", "b:bbb", bfe_i32, 0, NULL},
@@ -329,8 +335,8 @@ const struct meaning integer_meanings[] = {
     {"v_qsad_pk_u16_u8", "q:qbq", qsad, 0, NULL},
     {"v_mqsad_pk_u16_u8", "q:qbq", mqsad, 0, NULL},
     {"v_lerp_u8", "b:bbb", lerp_u8, 0, NULL},
-    {"v_dot2_i32_i16", "b:bbb", dot2_i16, 0, dot2_i16_saturating},
-    {"v_dot2_u32_u16", "b:bbb", dot2_u16, 0, dot2_u16_saturating},
+    {"v_dot2_i32_i16", "b:nnb", dot2_i16, 0, dot2_i16_saturating},
+    {"v_dot2_u32_u16", "b:nnb", dot2_u16, 0, dot2_u16_saturating},
     {"v_dot4_i32_i8", "b:bbb", dot4_i8, 0, dot4_i8_saturating},
     {"v_dot4_u32_u8", "b:bbb", dot4_u8, 0, dot4_u8_saturating},
     {"v_dot8_i32_i4", "b:bbb", dot8_i4, 0, dot8_i4_saturating},

@@ -6,63 +6,66 @@
 #define SCALE_f32 0x1p64F
 #define SCALE_f64 0x1p128
 
-/* Division is built from these. "huge" is the difference of exponents at which a quotient may
- * overflow. Up to the exponent "tiny", a numerator's remainder would be denormal. */
-#define DEFINE_DIVISION(T, bias, precision, huge, tiny)                                            \
+#define with_sign_f32 copysignf
+#define with_sign_f64 copysign
+
+/* Division is built from these. The manuals' pseudocode for them would not divide; the rules are
+ * those that AMD's emulator, rocjitsu, checked on GPUs. "far" is the difference of exponents at
+ * which a quotient is rescaled. */
+#define DEFINE_DIVISION(T, bias, precision, far, largest, smallest)                                \
     /* Whether scaling changes the quotient, which the last step then has to undo. */              \
     INLINE bool rescales_##T(T denominator, T numerator)                                           \
     {                                                                                              \
         i32 below = biased_exponent_##T(denominator), above = biased_exponent_##T(numerator);      \
-        return (numerator != 0) & (denominator != 0) &                                             \
-               ((above - below >= (huge)) | (above - below <= 1 - (bias)));                        \
+        return (above - below >= (far)) | (below - above >= (far));                                \
     }                                                                                              \
                                                                                                    \
     /* Scales the numerator or the denominator so that no step meets a denormal. */                \
     INLINE T scaled_##T(T operand, T denominator, T numerator)                                     \
     {                                                                                              \
         i32 below = biased_exponent_##T(denominator), above = biased_exponent_##T(numerator);      \
-        bool huge_quotient = above - below >= (huge), tiny_quotient = above - below <= 1 - (bias); \
+        bool huge_quotient = above - below >= (far), tiny_quotient = below - above >= (far);       \
         bool is_below = operand == denominator, tiny_reciprocal = below >= 2 * (bias)-1;           \
-        bool both_up = !huge_quotient & !tiny_quotient & ((below == 0) | (above <= (tiny)));       \
+        bool both_up = !huge_quotient & !tiny_quotient & ((below == 0) | (above <= (precision)));  \
         bool up =                                                                                  \
             (huge_quotient & is_below) | both_up | (tiny_quotient & !tiny_reciprocal & !is_below); \
         bool down = tiny_reciprocal & (!tiny_quotient | is_below);                                 \
         T factor = down ? 1 / SCALE_##T : up ? SCALE_##T : 1;                                      \
-        return (numerator == 0) | (denominator == 0) ? (T)NAN : operand * factor;                  \
+        return (numerator == 0) | (denominator == 0) ? (T)NAN : quiet_##T(operand * factor);       \
     }                                                                                              \
                                                                                                    \
-    /* Supplies the special cases, and the sign. */                                                \
+    /* Supplies the special cases, and the sign. The last product lets the rounding mode say what  \
+     * an overflow or underflow gives. */                                                          \
     INLINE T fixed_##T(T quotient, T denominator, T numerator)                                     \
     {                                                                                              \
         i32 below = biased_exponent_##T(denominator), above = biased_exponent_##T(numerator);      \
         bool special = (MAX(above, below) > 2 * (bias)) | (numerator == 0) | (denominator == 0);   \
         bool overflows = biased_exponent_##T(quotient) > 2 * (bias);                               \
-        bool underflows = above - below < 1 - (bias) - (precision);                                \
-        T size = underflows ? 0 : overflows ? (T)INFINITY : quotient;                              \
-        T exact = numerator / denominator;                                                         \
-        return special ? exact : with_sign_##T(size, exact);                                       \
+        bool underflows = !special & (above - below < 1 - (bias) - (precision));                   \
+        T size = underflows ? (smallest) : overflows ? (largest) : quotient;                       \
+        T factor = underflows ? (smallest) : overflows ? 2 : 1, exact = numerator / denominator;   \
+        return special ? exact : with_sign_##T(size, exact) * factor;                              \
     }
 
-#define with_sign_f32 copysignf
-#define with_sign_f64 copysign
-
-DEFINE_DIVISION(f32, 127, 24, 96, 23)
-DEFINE_DIVISION(f64, 1023, 53, 768, 53)
+DEFINE_DIVISION(f32, 127, 24, 96, FLT_MAX, FLT_MIN)
+DEFINE_DIVISION(f64, 1023, 53, 768, DBL_MAX, DBL_MIN)
 
 /* The last step of a division undoes the scaling: up for a huge quotient, down for a tiny one. */
 static f32 fma_and_rescale_f32(f32 a, f32 b, f32 c)
 {
-    return (f32)(fma(a, b, c) * (fabsf(c) >= 1 ? SCALE_f32 : 1 / SCALE_f32));
+    return (f32)(fma_to_odd(a, b, c) * (fabsf(c) >= 2 ? SCALE_f32 : 1 / SCALE_f32));
 }
 
 static f64 fma_and_rescale_f64(f64 a, f64 b, f64 c)
 {
     f64 sum = fma(a, b, c);
-    if (fabs(c) >= 1)
+    if (fabs(c) >= 2)
         return sum * SCALE_f64;
+    if (fabs(sum) >= DBL_MAX) /* c is then too small to do more than break a tie */
+        return fma(a / SCALE_f64, b, c);
 
     /* A denormal result is rounded only once, so what the sum lost has to break a tie. */
-    f64 result = sum / SCALE_f64, lost = fma(a, b, c - sum);
+    f64 result = sum / SCALE_f64, lost = fma(a * SCALE_f64, b, (c - sum) * SCALE_f64);
     bool tie = fabs(sum - result * SCALE_f64) == DBL_TRUE_MIN * SCALE_f64 / 2;
     return tie && lost != 0 ? nextafter(sum, copysign(INFINITY, lost)) / SCALE_f64 : result;
 }
@@ -83,7 +86,10 @@ static f64 two_over_pi_segment(f64 argument, u32 segment)
     for (unsigned bit = first; bit < first + 53; bit++)
         bits = bits << 1 |
                (bit / 64 < LENGTH(fraction) ? fraction[bit / 64] >> (63 - bit % 64) & 1 : 0);
-    return ldexp((f64)bits, -53 - (int)first + (exponent >= 1968 ? 128 : 0));
+    /* What a denormal cannot hold is cut off. */
+    int scale = -53 - (int)first + (exponent >= 1968 ? 128 : 0);
+    int cut = (int)clamp_integer(DBL_MIN_EXP - DBL_MANT_DIG - scale, 0, 53);
+    return ldexp((f64)(bits >> cut), scale + cut);
 }
 
 /* The argument counts whole turns. */
@@ -119,35 +125,35 @@ BY_LANE(trig_preop, f64, f64, u32, none, two_over_pi_segment(a, b))
     BY_LANE(rescaled_##T, T, T, T, T, bit ? fma_and_rescale_##T(a, b, c) : fused(a, b, c))         \
     static STEP(div_fmas_##T)                                                                      \
     {                                                                                              \
-        bool rescales = scalar_pair(words_at(wave, step->src[3])) & active_lanes(wave);                  \
+        bool rescales = scalar_pair(words_at(wave, step->src[3])) & active_lanes(wave);            \
         return rescales ? rescaled_##T(wave, step) : unscaled_##T(wave, step);                     \
     }
 
 DIVISION_STEPS(f32, fmaf)
 DIVISION_STEPS(f64, fma)
 
-#define UNARY(name)                                                                                \
-    {"v_" #name "_f32", "f:f", name##_f32, 0, NULL},                                               \
-    {"v_" #name "_f16", "h:h", name##_f32, 0, NULL}
+#define APPROXIMATION(name, float_flags)                                                           \
+    {"v_" #name "_f32", "f:f", name##_f32, ALWAYS_NEAREST | (float_flags), NULL},                  \
+    {"v_" #name "_f16", "h:h", name##_f32, ALWAYS_NEAREST, NULL}
 
 const struct meaning special_meanings[] = {
-    UNARY(rcp),
-    UNARY(sqrt),
-    UNARY(rsq),
-    UNARY(exp),
-    UNARY(log),
-    UNARY(sin),
-    UNARY(cos),
-    {"v_rcp_iflag_f32", "f:f", rcp_f32, 0, NULL},
-    {"v_rcp_f64", "d:d", rcp_f64, 0, NULL},
-    {"v_sqrt_f64", "d:d", sqrt_f64, 0, NULL},
-    {"v_rsq_f64", "d:d", rsq_f64, 0, NULL},
-    {"v_trig_preop_f64", "d:db", trig_preop, 0, NULL},
+    APPROXIMATION(rcp, FLUSHES),
+    APPROXIMATION(sqrt, FLUSHES),
+    APPROXIMATION(rsq, FLUSHES),
+    APPROXIMATION(exp, FLUSHES),
+    APPROXIMATION(log, FLUSHES),
+    APPROXIMATION(sin, 0),
+    APPROXIMATION(cos, 0),
+    {"v_rcp_iflag_f32", "f:f", rcp_f32, ALWAYS_NEAREST | FLUSHES, NULL},
+    {"v_rcp_f64", "d:d", rcp_f64, ALWAYS_NEAREST, NULL},
+    {"v_sqrt_f64", "d:d", sqrt_f64, ALWAYS_NEAREST, NULL},
+    {"v_rsq_f64", "d:d", rsq_f64, ALWAYS_NEAREST, NULL},
+    {"v_trig_preop_f64", "d:db", trig_preop, ALWAYS_NEAREST, NULL},
 
-    {"v_div_scale_f32", "rm:fff", div_scale_f32, 0, NULL},
+    {"v_div_scale_f32", "fm:fff", div_scale_f32, 0, NULL},
     {"v_div_scale_f64", "dm:ddd", div_scale_f64, 0, NULL},
-    {"v_div_fmas_f32", "f:rrrm", div_fmas_f32, 0, NULL},
-    {"v_div_fmas_f64", "d:dddm", div_fmas_f64, 0, NULL},
+    {"v_div_fmas_f32", "f:fffm", div_fmas_f32, RAW_SOURCES, NULL},
+    {"v_div_fmas_f64", "d:dddm", div_fmas_f64, RAW_SOURCES, NULL},
     {"v_div_fixup_f32", "f:fff", div_fixup_f32, 0, NULL},
     {"v_div_fixup_f64", "d:ddd", div_fixup_f64, 0, NULL},
     {"v_div_fixup_f16", "h:hhh", div_fixup_f32, KEEPS_HIGH, NULL},

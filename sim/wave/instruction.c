@@ -112,7 +112,7 @@ static bool parse_number(const char *word, struct operand *operand)
         return *end == '\0';
 
     /* The few inline reals. strtod would follow the program's locale. */
-    double magnitude = after_prefix(end, ".159") ? 0x1.45f306dc9c882p-3 /* 1/(2 pi) */
+    double magnitude = after_prefix(end, ".159") ? RECIPROCAL_OF_TWO_PI
                        : strcmp(end, ".5") == 0  ? 0.5
                                                  : (double)llabs(operand->integer);
     operand->kind = OPERAND_REAL;

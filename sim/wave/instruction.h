@@ -5,6 +5,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* An inline constant. */
+#define RECIPROCAL_OF_TWO_PI 0x1.45f306dc9c882p-3
+
 enum operand_kind {
     OPERAND_OFF,
     OPERAND_NULL,

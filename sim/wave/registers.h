@@ -21,11 +21,11 @@ enum {
     SLOT_M0 = 124,
     SLOT_EXEC = 126,
     SLOT_FLAT_SCRATCH = 128,
-    SLOT_MASK = 130, /* no GPU has this: it carries a lane mask from one step to the next */
-    SLOT_SCC = 144,
-    SLOT_MODE = 145,
+    SLOT_MASK = 130,       /* no GPU has this: it carries a lane mask from one step to the next */
+    SLOT_SCC = 144,        /* the next stays 0, for those that read it as 64 bits */
     SLOT_SAVED_EXEC = 146, /* EXEC, while the steps of one instruction need another */
-    SLOT_DISCARD = 148,    /* takes results that go nowhere */
+    SLOT_MODE = 148,
+    SLOT_DISCARD = 150, /* takes results that go nowhere */
     SCALAR_SLOTS = SLOT_DISCARD + WIDEST_OPERAND,
 };
 

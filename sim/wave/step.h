@@ -35,6 +35,8 @@ union given {
     uint32_t true_outcomes;     /* a bit for each outcome that makes a scalar comparison true */
     uint32_t inversion;         /* all ones to invert the lane mask that comes out */
     uint32_t winning_nans;      /* an enum winning_nans */
+    uint32_t quiet_bit;         /* to set in a NaN, or 0 */
+    uint32_t keeps_nans;        /* 1 if the clamp modifier does, or 0 */
     uint32_t signed_sources;    /* a bit for each */
     uint32_t rounding_mode;
     uint32_t index_mask; /* the bits of M0 that index registers */
