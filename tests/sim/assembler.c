@@ -51,14 +51,18 @@ void snippets_free(struct snippets *batch)
     *batch = (struct snippets){0};
 }
 
+bool assembler_names_halves(void)
+{
+    return rig.major >= 11 && LLVM_VERSION_MAJOR >= 21;
+}
+
 /* Its listing goes on after an error, where an object file would not be written. */
 static void run_assembler(FILE *streams[STREAMS])
 {
     char processor[32], features[64];
     snprintf(processor, sizeof processor, "-mcpu=%s", rig.target);
     snprintf(features, sizeof features, "-mattr=+wavefrontsize%u,-wavefrontsize%u%s", rig.lanes,
-             rig.lanes == 32 ? 64 : 32,
-             rig.major >= 11 && LLVM_VERSION_MAJOR >= 21 ? ",+real-true16" : "");
+             rig.lanes == 32 ? 64 : 32, assembler_names_halves() ? ",+real-true16" : "");
     char *command[] = {LLVM_MC, "-triple=amdgcn-amd-amdhsa", "-show-encoding", processor, features,
                        NULL};
 

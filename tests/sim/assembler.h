@@ -24,6 +24,9 @@ struct snippets {
 __attribute__((format(printf, 2, 3))) size_t snippets_add(struct snippets *batch,
                                                           const char *format, ...);
 
+/* Whether a 16-bit operand is written as v1.l or v1.h, and not picked by op_sel. */
+bool assembler_names_halves(void);
+
 /* False if LLVM does not know the target. */
 bool snippets_assemble(struct snippets *batch);
 void snippets_free(struct snippets *batch);

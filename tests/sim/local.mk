@@ -78,10 +78,11 @@ SIM_TARGETS = gfx803 gfx906 gfx90a gfx1010 gfx1030
 SIM_LEVELS = 0 1 2 3
 SIM_SEED = 100
 check-sim-long: hip-sim samples/libsample.a tests/sim/differential/generate \
-		tests/sim/random-code.test
+		tests/sim/instructions.test tests/sim/random-code.test
 	$(srcdir)/tests/sim/sweep '$(SIM_TARGETS)' '$(SIM_LEVELS)' $(SIM_SEED) \
 		$(HIPCC) $(HIP_TOOL_FLAGS) $(AM_CPPFLAGS) -std=c++17 $(sim_differential_flags)
 	tests/sim/random-code.test 100000 $(SIM_SEED)
+	tests/sim/instructions.test '*' '*' $(SIM_SEED)
 
 ## The tests above, on a second simulator built with ASan and UBSan. It has only the portable form
 ## of each vector loop, which the first one leaves untested on a recent CPU.
@@ -106,9 +107,14 @@ $(sanitized)/hip-sim: $(call sanitized_objects,$(hip_sim_SOURCES)) $(sanitized)/
 $(sanitized)/random-code: $(call sanitized_objects,$(tests_sim_random_code_test_SOURCES)) \
 		$(call sanitized_objects,$(tests_sim_librig_a_SOURCES)) $(sanitized)/libcore.a
 	$(AM_V_CCLD)$(sanitizing_cc) -o $@ $(filter %.o,$^) $(sanitized_core_libs)
+$(sanitized)/instructions: $(call sanitized_objects,$(tests_sim_instructions_test_SOURCES)) \
+		$(call sanitized_objects,$(tests_sim_librig_a_SOURCES)) $(sanitized)/libcore.a
+	$(AM_V_CCLD)$(sanitizing_cc) -o $@ $(filter %.o,$^) $(sanitized_core_libs) samples/libsample.a
+$(sanitized)/tests/sim/instructions/%.o: private sanitizing_cc += $(sim_reference_cflags)
 
 check-sim-sanitized: all $(filter tests/sim/%,$(check_PROGRAMS)) \
-		$(addprefix $(sanitized)/,hip-sim random-code sim/hip-sim-core.so sim/hip-sim-preload.so)
+		$(addprefix $(sanitized)/,hip-sim instructions random-code) \
+		$(addprefix $(sanitized)/sim/,hip-sim-core.so hip-sim-preload.so)
 	export $(test_environment); $(srcdir)/tests/sim/run-sanitized $(sanitized)
 else
 bench-sim check-sim-long check-sim-sanitized:

@@ -20,11 +20,13 @@ enum {
 };
 
 struct rig rig;
+void (*rig_on_execution)(const char *text);
 
 static struct gpu *const gpu = &machine.gpus[0];
 static struct worker worker;
 static uint32_t s_endpgm;
 static bool host_can_move_quads_whole;
+static bool was_reached[RIG_DATA_BYTES / sizeof *rig.code];
 
 /* The run under way. */
 static const struct rig_registers *initial;
@@ -134,6 +136,7 @@ void rig_load(const uint32_t *words, size_t count)
     memcpy(rig.code, words, count * sizeof *words);
     for (size_t i = 0; i < PADDING; i++)
         rig.code[count + i] = s_endpgm;
+    memset(was_reached, 0, count + PADDING);
     if (settings.check != rig.check || settings.stats != rig.stats)
         worker_clear(&worker); /* its groups hold the state of other observers */
     settings.check = rig.check;
@@ -143,6 +146,43 @@ void rig_load(const uint32_t *words, size_t count)
     host_moves_quads_whole = host_can_move_quads_whole && !rig.locks_quads;
     memory_generation++; /* so the first run looks its buffers up, and later ones know them */
 }
+
+const char *rig_disassemble(const uint32_t words[RIG_LONGEST_INSTRUCTION])
+{
+    static struct disassembly disassembly;
+    disassembly = disassemble(&gpu->target, rig.lanes, words, LONGEST_ENCODING);
+    return disassembly.size ? disassembly.text : NULL;
+}
+
+bool rig_knows(const uint32_t words[RIG_LONGEST_INSTRUCTION])
+{
+    struct disassembly disassembly = disassemble(&gpu->target, rig.lanes, words, LONGEST_ENCODING);
+    static struct emitter e;
+    memset(&e, 0, offsetof(struct emitter, steps));
+    e.code = code_acquire(gpu, translate_block);
+    e.target = &gpu->target;
+    e.lanes = rig.lanes;
+    translate_instruction(&e, &disassembly);
+    code_release(e.code);
+    return !e.is_unknown;
+}
+
+static bool wants_executions(void)
+{
+    return rig_on_execution;
+}
+
+static void tell_of_execution(void *state, struct wave *wave, const struct effects *effects)
+{
+    (void)state, (void)wave;
+    size_t word = (effects->pc - RIG_CODE_ADDRESS) / sizeof *rig.code;
+    if (word < LENGTH(was_reached) - RIG_LONGEST_INSTRUCTION && !was_reached[word]) {
+        was_reached[word] = true;
+        rig_on_execution(rig_disassemble(&rig.code[word]));
+    }
+}
+
+OBSERVER = {.is_wanted = wants_executions, .instruction = tell_of_execution};
 
 /* Runs after the simulator has set the wave up, and before its first instruction. */
 static STEP(copy_in)

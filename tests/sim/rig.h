@@ -35,6 +35,7 @@ enum {
     RIG_DATA_BYTES = 0x10000,
     RIG_MAX_SHARED_BYTES = 0x10000,
     RIG_MAX_PRIVATE_BYTES = 256,
+    RIG_LONGEST_INSTRUCTION = 5, /* in words */
 };
 
 struct rig_registers {
@@ -71,6 +72,15 @@ void rig_load(const uint32_t *words, size_t count);
 /* Runs the loaded code from these registers, and leaves in them what the wave ended with. Returns
  * NULL if it reached s_endpgm, and else why not, as the simulator would print it. */
 const char *rig_run(struct rig_registers *registers);
+
+/* The text of an instruction, until the next call. NULL if the words are none. */
+const char *rig_disassemble(const uint32_t words[RIG_LONGEST_INSTRUCTION]);
+/* Whether the simulator has a meaning for the mnemonic, even if it refuses these operands. */
+bool rig_knows(const uint32_t words[RIG_LONGEST_INSTRUCTION]);
+
+/* If set before rig_load, it is told the text of each loaded instruction that a wave then reaches.
+ */
+extern void (*rig_on_execution)(const char *text);
 
 static inline uint64_t rig_pair(const uint32_t *words)
 {

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "completeness.h"
 #include "family.h"
 #include "tap.h"
 
@@ -66,17 +67,19 @@ int main(int argc, char **argv)
     const char *wanted_families = argc > 2 ? argv[2] : "*";
     uint64_t seed = argc > 3 ? strtoull(argv[3], NULL, 10) : 1;
     bool passed = true;
+    family_add("completeness", completeness_check);
     setvbuf(stdout, NULL, _IOLBF, 0);
     for (size_t i = 0; i < LENGTH(targets); i++) {
         if (fnmatch(wanted_targets, targets[i], 0) != 0)
             continue;
-        if (!rig_select(targets[i], 64)) {
+        if (!rig_select(targets[i], 32) && !rig_select(targets[i], 64)) {
             tap_skip(targets[i], "this LLVM does not know it");
             continue;
         }
+        completeness_start();
         for (size_t j = 0; j < family_count; j++)
             if (fnmatch(wanted_families, families[j].name, 0) == 0)
-                passed &= passes(&families[j], targets[i], seed);
+                passed &= passes(&families[j], targets[i], seed * LENGTH(targets) + i);
     }
     tap_plan();
     return !passed || tap_result_count() == 0;
