@@ -91,7 +91,8 @@ include docs/local.mk
 
 $(rdc_hip_objects): private OBJECT_HIPFLAGS = $(HIP_RDC_FLAGS)
 
-EXTRA_DIST += build-aux/pch.mk
+EXTRA_DIST += build-aux/exact-math.mk build-aux/pch.mk
+-include $(srcdir)/build-aux/exact-math.mk
 if PCH
 -include $(srcdir)/build-aux/pch.mk
 endif

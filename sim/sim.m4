@@ -24,6 +24,7 @@ AC_DEFUN([_HIPS_SIM_FIND_LIBRARIES], [
 sim_missing=
 PKG_CHECK_MODULES([SIM_DRM], [libdrm_amdgpu], [], [sim_missing="$sim_missing libdrm-dev"])
 PKG_CHECK_MODULES([SIM_ELF], [libelf libdw], [], [sim_missing="$sim_missing libdw-dev"])
+PKG_CHECK_MODULES([SIM_ZSTD], [libzstd], [], [sim_missing="$sim_missing libzstd-dev"])
 
 dnl An LLVM of the HIP compiler's version knows every instruction that it emits.
 sim_llvm_major=`"$hip_clang_bindir/clang" -dumpversion 2>/dev/null | cut -d. -f1`

@@ -1,6 +1,5 @@
 /* --stats: what each kernel would cost on a GPU. */
 #include <pthread.h>
-#include <unistd.h>
 
 #include "common/message.h"
 #include "report/symbols.h"
@@ -32,6 +31,7 @@ struct kernel_stats {
     struct kernel_stats *next;
     char *name;
     const struct gpu *gpu;
+    bool is_shown;
     uint64_t launches;
     struct counters *counters;
 };
@@ -43,7 +43,6 @@ struct group_state {
 
 static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static struct kernel_stats *kernels;
-static pid_t process;
 
 static struct kernel_stats *find_by_name(const struct gpu *gpu, char *name)
 {
@@ -69,8 +68,10 @@ static struct kernel_stats *find_kernel(const struct kernel *kernel)
     struct recent *recent = &recents[kernel->entry % LENGTH(recents)];
     if (recent->entry != kernel->entry || recent->code_serial != kernel->code_serial) {
         char *name = function_name(kernel->entry);
-        *recent = (struct recent){kernel->entry, kernel->code_serial,
-                                  find_by_name(kernel->gpu, name ? name : must(strdup("")))};
+        *recent = (struct recent){
+            kernel->entry, kernel->code_serial,
+            find_by_name(kernel->gpu, name ? name : must(strdup("without a name")))};
+        recent->stats->is_shown |= !is_runtime_kernel(kernel->entry);
     }
     return recent->stats;
 }
@@ -79,7 +80,6 @@ static void count_launch(const void *queue, const struct kernel *kernel)
 {
     (void)queue;
     pthread_mutex_lock(&lock);
-    process = getpid();
     find_kernel(kernel)->launches++;
     pthread_mutex_unlock(&lock);
 }
@@ -123,25 +123,23 @@ static void print_kernel(FILE *out, const struct kernel_stats *stats)
             stats->gpu->target.name);
     fprintf(out, "    launches: %ju\n    wave instructions: %ju\n", (uintmax_t)stats->launches,
             totals[INSTRUCTIONS]);
+    /* %f would follow the program's locale. */
+    uintmax_t tenths = (20 * totals[LINE_BYTES_USED] / MAX(totals[CACHE_LINES], 1) + 1) / 2;
     if (totals[CACHE_LINES])
-        fprintf(out, "    bytes used per cache line: %.1f of %u, in %ju lines\n",
-                (double)totals[LINE_BYTES_USED] / (double)totals[CACHE_LINES],
-                stats->gpu->target.generation->cache_line_bytes, totals[CACHE_LINES]);
+        fprintf(out, "    bytes used per cache line: %ju.%ju of %u, in %ju lines\n", tenths / 10,
+                tenths % 10, stats->gpu->target.generation->cache_line_bytes, totals[CACHE_LINES]);
     if (totals[SHARED_ACCESSES])
         fprintf(out, "    bank conflicts: %ju, in %ju accesses to shared memory\n",
                 totals[BANK_CONFLICTS], totals[SHARED_ACCESSES]);
 }
 
-/* A forked child has a copy of the figures, and leaves them to its parent. */
 static void print_all(void)
 {
-    if (process != getpid())
-        return;
     struct message message;
     FILE *out = message_start(&message);
     pthread_mutex_lock(&lock);
     for (const struct kernel_stats *stats = kernels; stats; stats = stats->next)
-        if (is_program_kernel(stats->name))
+        if (stats->is_shown)
             print_kernel(out, stats);
     pthread_mutex_unlock(&lock);
     message_announce(&message, REMARK);

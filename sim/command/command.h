@@ -1,16 +1,14 @@
 #ifndef SIM_COMMAND_H
 #define SIM_COMMAND_H
 
-#include <stdbool.h>
 #include <stdnoreturn.h>
 
+#include "common/run.h"
 #include "common/util.h"
 
 struct options {
-    const char *gpus; /* NULL: pick from the program */
-    int targets;      /* how many are in that list */
-    int count;
-    bool check, stats;
+    struct settings settings;
+    int targets;    /* how many are in the list of GPUs */
     double timeout; /* seconds; 0 for none */
     char **program;
 };
@@ -18,11 +16,23 @@ struct options {
 /* Sets up the environment in which programs see the simulated GPUs. */
 void prepare_environment(const struct options *options);
 
-PRINTF_LIKE(2) void set_variable(const char *name, const char *format, ...);
-
 noreturn void execute(char **program);
 
-/* Runs the program as a child, to enforce the time limit and collect findings. */
+/* Runs the program as a child, and ends with the verdict on it and on all that it started. */
 noreturn void supervise(const struct options *options);
+
+void signal_descendants(int number);
+bool descendant_has_gpu(void);
+/* Such as "sleep (1234), cat (1235)". For the caller to free. */
+char *list_descendants(void);
+
+struct ending {
+    int status; /* the program's, as from wait */
+    bool timed_out;
+};
+
+/* Prints what the user has not yet seen, and why the exit status is not the program's own. Returns
+ * that status, or 0 if the program's stands. */
+int conclude(const struct options *options, struct run *run, struct ending ending);
 
 #endif

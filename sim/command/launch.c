@@ -8,10 +8,10 @@
 #include <unistd.h>
 
 #include "command/command.h"
-#include "common/settings.h"
+#include "common/target.h"
 #include "sim/library-path.h"
 
-void set_variable(const char *name, const char *format, ...)
+PRINTF_LIKE(2) static void set_variable(const char *name, const char *format, ...)
 {
     char *value;
     va_list arguments;
@@ -93,25 +93,53 @@ static void preload(void)
     }
     free(path);
 
-    /* A program built with AddressSanitizer would refuse to start behind a preloaded library. */
+    /* The preloaded library asks this of AddressSanitizer too, but a program's own defaults win. */
     append_to_list("ASAN_OPTIONS", "verify_asan_link_order=0");
+}
+
+static void drop_variable(const char *name, const char *why)
+{
+    error(0, 0, "ignoring %s=%s, which %s", name, getenv(name), why);
+    unsetenv(name);
+}
+
+/* A GPU can run another's code only within one generation. */
+static bool override_fits(const char *version, const struct settings *wanted)
+{
+    struct target targets[MAX_GPUS];
+    int count = target_parse_list(wanted->gpus, targets, MAX_GPUS);
+    for (int i = 0; i < count; i++)
+        if (targets[i].major != strtoul(version, NULL, 10))
+            return false;
+    return count > 0;
+}
+
+/* These are often left in a shell for the sake of a real GPU. */
+static void drop_misfits(const struct options *options)
+{
+    static const char *const selections[] = {"ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES",
+                                             "CUDA_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL"};
+    const char *value = getenv("HSA_OVERRIDE_GFX_VERSION");
+    if (value && !override_fits(value, &options->settings))
+        drop_variable("HSA_OVERRIDE_GFX_VERSION", "needs a --gpu of its generation");
+
+    long gpus = options->targets * (long)options->settings.count;
+    for (size_t i = 0; i < LENGTH(selections); i++)
+        if ((value = getenv(selections[i])) &&
+            (after_prefix(value, "GPU-") || strtol(value, NULL, 10) >= gpus))
+            drop_variable(selections[i], "names a GPU that is not simulated");
 }
 
 void prepare_environment(const struct options *options)
 {
+    const struct settings *wanted = &options->settings;
     preload();
-    set_or_unset(ENV_GPUS, options->gpus);
-    set_variable(ENV_COUNT, "%d", options->count);
-    set_or_unset(ENV_CHECK, options->check ? "1" : NULL);
-    set_or_unset(ENV_STATS, options->stats ? "1" : NULL);
-    unsetenv(ENV_DEADLINE);
-    unsetenv(ENV_SUPERVISOR);
-
-    if (options->check) {
-        /* Each allocation becomes a buffer of its own, far from the next. */
-        set_variable("HSA_DISABLE_FRAGMENT_ALLOCATOR", "1");
-        set_variable("HSA_SVM_GUARD_PAGES", "256");
-    }
+    drop_misfits(options);
+    set_variable(ENV_GPUS, "%s", wanted->gpus);
+    set_variable(ENV_COUNT, "%u", wanted->count);
+    set_or_unset(ENV_CHECK, wanted->check ? "1" : NULL);
+    if (wanted->check)
+        separate_allocations();
 }
 
 void execute(char **program)

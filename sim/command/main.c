@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "command/command.h"
-#include "common/settings.h"
+#include "common/clock.h"
 #include "common/target.h"
 
 enum {
@@ -52,11 +52,11 @@ static const struct argp_option option_table[] = {
 static void parse_gpus(const char *text, struct options *options, struct argp_state *state)
 {
     struct target targets[MAX_GPUS];
-    options->gpus = text;
     options->targets = target_parse_list(text, targets, MAX_GPUS);
-    if (options->targets <= 0)
+    if (options->targets <= 0 || strlen(text) >= sizeof options->settings.gpus)
         argp_error(state, "--gpu takes up to %d targets such as gfx90a or gfx1030, not '%s'",
                    MAX_GPUS, text);
+    snprintf(options->settings.gpus, sizeof options->settings.gpus, "%s", text);
 }
 
 static void parse_count(const char *text, struct options *options, struct argp_state *state)
@@ -65,7 +65,7 @@ static void parse_count(const char *text, struct options *options, struct argp_s
     long count = strtol(text, &end, 10);
     if (*end || count < 1 || count > MAX_GPUS)
         argp_error(state, "--count takes a number from 1 to %d, not '%s'", MAX_GPUS, text);
-    options->count = (int)count;
+    options->settings.count = (unsigned)count;
 }
 
 static void parse_timeout(const char *text, struct options *options, struct argp_state *state)
@@ -90,10 +90,10 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
         parse_timeout(text, options, state);
         return 0;
     case OPTION_CHECK:
-        options->check = true;
+        options->settings.check = true;
         return 0;
     case OPTION_STATS:
-        options->stats = true;
+        options->settings.stats = true;
         return 0;
     case OPTION_LIST_GPUS:
         for (const char *const *name = runnable_targets; *name; name++)
@@ -106,7 +106,7 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
     case ARGP_KEY_END:
         if (!options->program)
             argp_error(state, "no program to run");
-        if (options->targets * options->count > MAX_GPUS)
+        if (options->targets * (int)options->settings.count > MAX_GPUS)
             argp_error(state, "at most %d GPUs can be simulated", MAX_GPUS);
         return 0;
     default:
@@ -122,21 +122,35 @@ static void check_stdout(void)
     }
 }
 
+/* Of two nested simulators the inner one picks the GPUs, but cannot lift the outer one's checks. */
+static void join_outer_run(struct settings *inner)
+{
+    int descriptor = run_join();
+    if (!membership.run)
+        return;
+    close(descriptor);
+    const struct settings *outer = &membership.run->settings;
+    inner->check |= outer->check;
+    inner->deadline = MIN(inner->deadline, outer->deadline);
+}
+
 int main(int argc, char **argv)
 {
     static const struct argp parser = {.options = option_table,
                                        .parser = parse_option,
                                        .args_doc = "[--] PROGRAM [ARG...]",
                                        .doc = description};
-    struct options options = {.targets = 1, .count = 1};
+    struct options options = {
+        .settings = {.count = 1, .checks = DEFAULT_CHECKS, .deadline = NO_DEADLINE}, .targets = 1};
 
     program_invocation_name = program_invocation_short_name;
     atexit(check_stdout);
     argp_err_exit_status = 2;
     argp_parse(&parser, argc, argv, ARGP_IN_ORDER, NULL, &options);
 
+    if (options.timeout > 0)
+        options.settings.deadline = clock_now() + (uint64_t)(options.timeout * SECOND);
+    join_outer_run(&options.settings);
     prepare_environment(&options);
-    if (options.check || options.timeout > 0)
-        supervise(&options);
-    execute(options.program);
+    supervise(&options);
 }

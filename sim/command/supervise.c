@@ -1,54 +1,42 @@
-/* Stays beside the program for --check and --timeout. A finding then fails the run even if it is
- * in a grandchild whose exit status a script throws away. */
+/* Stays beside the program: passes signals on, keeps the time limit, and waits until no process is
+ * left that could still change the verdict. */
 #include <errno.h>
 #include <error.h>
 #include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
-#include <sys/socket.h>
-#include <sys/un.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "command/command.h"
 #include "common/clock.h"
-#include "common/settings.h"
 
-/* Time for running kernels to report where they stand before the program is killed. */
-#define GRACE SECOND
+/* For running kernels to say where they stand, before the program is killed. */
+#define TIME_TO_REPORT (5 * SECOND)
+/* For processes to clean up after SIGTERM. */
+#define TIME_TO_END SECOND
+/* A background process that has not asked for a GPU after this long is taken for a daemon. */
+#define TIME_TO_OPEN_GPU (5 * SECOND)
 
-/* The kernel picks a free abstract name, which leaves nothing to clean up. */
-static int open_mailbox(void)
+static struct ending ending;
+static pid_t child; /* 0 once it has ended */
+static sigset_t awaited;
+static int ending_signal; /* one by which we were told to end, or 0 */
+
+static void start_child(char **program)
 {
-    struct sockaddr_un address = {.sun_family = AF_UNIX};
-    socklen_t length = sizeof address;
-    int mailbox = socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
-    if (mailbox < 0 || bind(mailbox, (struct sockaddr *)&address, sizeof(sa_family_t)) != 0 ||
-        getsockname(mailbox, (struct sockaddr *)&address, &length) != 0)
-        error(EXIT_CANNOT_SIMULATE, errno, "cannot open a socket for findings");
-    set_variable(ENV_SUPERVISOR, "%s", address.sun_path + 1);
-    return mailbox;
-}
-
-static sigset_t awaited_signals(void)
-{
-    static const int numbers[] = {SIGCHLD, SIGHUP,  SIGINT,  SIGQUIT,
-                                  SIGTERM, SIGUSR1, SIGUSR2, SIGALRM};
-    sigset_t set;
-    sigemptyset(&set);
-    for (size_t i = 0; i < LENGTH(numbers); i++)
-        sigaddset(&set, numbers[i]);
-    return set;
-}
-
-static pid_t start_child(char **program, const sigset_t *awaited)
-{
+    /* Job control stops and continues the child without our help. */
+    static const int left_alone[] = {SIGTSTP, SIGTTIN, SIGTTOU, SIGCONT};
     sigset_t original;
-    sigprocmask(SIG_BLOCK, awaited, &original);
+    sigfillset(&awaited);
+    for (size_t i = 0; i < LENGTH(left_alone); i++)
+        sigdelset(&awaited, left_alone[i]);
+    sigprocmask(SIG_BLOCK, &awaited, &original);
     sighandler_t on_child = signal(SIGCHLD, SIG_DFL);
-    pid_t child = fork();
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+
+    child = fork();
     if (child < 0)
         error(EXIT_CANNOT_SIMULATE, errno, "cannot start a process");
     if (child == 0) {
@@ -57,45 +45,102 @@ static pid_t start_child(char **program, const sigset_t *awaited)
         sigprocmask(SIG_SETMASK, &original, NULL);
         execute(program);
     }
-    return child;
 }
 
-/* Passes signals on until the child ends. Returns false if the limit comes first. */
-static bool await_child(pid_t child, const sigset_t *awaited, uint64_t limit, int *status)
+/* Returns whether any process is left. */
+static bool reap(void)
 {
-    for (;;) {
-        pid_t ended;
-        while ((ended = waitpid(-1, status, WNOHANG)) > 0)
-            if (ended == child)
-                return true;
+    int status;
+    pid_t ended;
+    while ((ended = waitpid(-1, &status, WNOHANG)) > 0) {
+        if (ended == child) {
+            ending.status = status;
+            child = 0;
+        }
+    }
+    return ended == 0;
+}
 
+static bool asks_to_end(int number)
+{
+    struct sigaction action;
+    sigaction(number, NULL, &action);
+    return (number == SIGTERM || number == SIGINT || number == SIGHUP || number == SIGQUIT) &&
+           action.sa_handler != SIG_IGN;
+}
+
+/* Sleeps until a signal or the limit. Returns false if that had passed already. */
+static bool sleep_until(uint64_t limit)
+{
+    uint64_t now = clock_now();
+    if (now >= limit)
+        return false;
+    struct timespec patience = clock_timespec(MIN(limit - now, 3600 * SECOND));
+    siginfo_t info;
+    int number = sigtimedwait(&awaited, &info, &patience);
+    if (number <= 0 || number == SIGCHLD)
+        return true;
+
+    if (asks_to_end(number))
+        ending_signal = number;
+    /* What the terminal sends has reached the child already, but a timer's signal has not. */
+    bool is_from_terminal = info.si_code == SI_KERNEL && number != SIGALRM;
+    if (child && !is_from_terminal)
+        kill(child, number);
+    return true;
+}
+
+static void await_child(uint64_t deadline)
+{
+    while (reap() && child && !ending.timed_out)
+        ending.timed_out = !sleep_until(deadline);
+}
+
+static void await_background(uint64_t deadline)
+{
+    uint64_t start = clock_now(), last_use = start;
+    for (bool has_said = false; reap() && !ending_signal && !ending.timed_out;) {
         uint64_t now = clock_now();
-        if (now >= limit)
-            return false;
-        struct timespec patience = clock_timespec(MIN(limit - now, 3600 * SECOND));
-        siginfo_t info;
-        int number = sigtimedwait(awaited, &info, &patience);
-        /* What the terminal sends has reached the child already. */
-        if (number > 0 && number != SIGCHLD && info.si_code != SI_KERNEL)
-            kill(child, number);
+        if (descendant_has_gpu())
+            last_use = now;
+        bool gives_up = now - last_use > TIME_TO_OPEN_GPU;
+        if (gives_up || (!has_said && now - start > SECOND)) {
+            char *names = list_descendants();
+            error(0, 0,
+                  gives_up ? "left running, and not checked from here on: %s"
+                           : "the program has ended; waiting for %s",
+                  names ? names : "");
+            free(names);
+            has_said = true;
+        }
+        if (gives_up || (now >= deadline && last_use != now))
+            return;
+        ending.timed_out = !sleep_until(MIN(deadline, now + 50 * MILLISECOND)) && now >= deadline;
     }
 }
 
-/* As a subreaper we inherit the children of each process that dies, and so reach them all. */
-static void kill_descendants(pid_t child)
+static void await_report_of_kernels(const struct run *run)
 {
-    kill(child, SIGKILL);
-    char *word = NULL;
-    size_t capacity = 0;
-    while (wait(NULL) > 0) {
-        FILE *children = fopen("/proc/thread-self/children", "r");
-        if (!children)
-            break;
-        while (getdelim(&word, &capacity, ' ', children) > 1)
-            kill((pid_t)strtol(word, NULL, 10), SIGKILL);
-        fclose(children);
+    uint64_t limit = clock_now() + TIME_TO_REPORT;
+    while (run->kernels_running > 0 && reap() && clock_now() < limit) {
+        if (run->outcomes[TIMED_OUT])
+            limit = MIN(limit, clock_now() + 200 * MILLISECOND); /* for its other threads */
+        sleep_until(clock_now() + 10 * MILLISECOND);
     }
-    free(word);
+}
+
+static void end_descendants(uint64_t patience)
+{
+    uint64_t limit = clock_now() + patience;
+    if (patience)
+        signal_descendants(SIGTERM);
+    while (reap() && sleep_until(limit))
+        continue;
+    /* One may have started another meanwhile. One of another user may not die at all. */
+    for (limit = clock_now() + TIME_TO_END; reap() && clock_now() < limit;) {
+        signal_descendants(SIGKILL);
+        sleep_until(clock_now() + 10 * MILLISECOND);
+    }
 }
 
 static noreturn void end_like(int status)
@@ -103,42 +148,37 @@ static noreturn void end_like(int status)
     if (WIFEXITED(status))
         exit(WEXITSTATUS(status));
 
-    sigset_t none;
-    sigemptyset(&none);
+    sigset_t only;
+    sigemptyset(&only);
+    sigaddset(&only, WTERMSIG(status));
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     signal(WTERMSIG(status), SIG_DFL);
-    sigprocmask(SIG_SETMASK, &none, NULL);
+    sigprocmask(SIG_UNBLOCK, &only, NULL);
     raise(WTERMSIG(status));
     exit(128 + WTERMSIG(status));
 }
 
 void supervise(const struct options *options)
 {
-    int mailbox = open_mailbox();
-    uint64_t limit = UINT64_MAX;
-    if (options->timeout > 0) {
-        uint64_t deadline = clock_now() + (uint64_t)(options->timeout * SECOND);
-        set_variable(ENV_DEADLINE, "%ju", (uintmax_t)deadline);
-        limit = deadline + GRACE;
-        prctl(PR_SET_CHILD_SUBREAPER, 1);
+    struct run *run = run_create();
+    if (!run)
+        error(EXIT_CANNOT_SIMULATE, errno, "cannot share memory with the program");
+    run->settings = options->settings;
+
+    start_child(options->program);
+    await_child(options->settings.deadline);
+    if (options->settings.check && !ending.timed_out && !ending_signal) {
+        await_background(options->settings.deadline);
+        /* An interrupted wait has checked too little to pass. */
+        if (ending_signal)
+            ending.status = W_EXITCODE(0, ending_signal);
     }
 
-    sigset_t awaited = awaited_signals();
-    pid_t child = start_child(options->program, &awaited);
-    int status;
-    bool ended = await_child(child, &awaited, limit, &status);
+    if (ending.timed_out)
+        await_report_of_kernels(run);
+    if (ending.timed_out || ending_signal)
+        end_descendants(ending.timed_out ? 0 : TIME_TO_END);
 
-    unsigned char verdict = 0;
-    if (read(mailbox, &verdict, 1) != 1)
-        verdict = 0;
-    if (!ended) {
-        kill_descendants(child);
-        if (verdict != EXIT_TIMEOUT)
-            error(0, 0, "timed out after %g s, with no kernel running", options->timeout);
-        exit(EXIT_TIMEOUT);
-    }
-    bool looks_fine = WIFEXITED(status) && (WEXITSTATUS(status) == 0 || WEXITSTATUS(status) == 77);
-    if (verdict == EXIT_TIMEOUT || (verdict && looks_fine))
-        exit(verdict);
-    end_like(status);
+    int status = conclude(options, run, ending);
+    end_like(status ? W_EXITCODE(status, 0) : ending.status);
 }

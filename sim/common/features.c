@@ -12,7 +12,7 @@
                  HAS(MIN_MAX_NEVER_FLUSH))
 #define GFX9_ON (HAS(WIDE_DOORBELLS) | HAS(COPY_QUEUES) | HAS(ROTATING_SWIZZLES))
 #define GFX9    (GFX9_ON | UP_TO_GFX11 | HAS(SOME_KEEP_HIGH_HALF) | HAS(MEMORY_BASES_REGISTER) |   \
-                 HAS(HW_ID_REGISTER))
+                 HAS(HW_ID_REGISTER) | HAS(RETRIES_PAGE_FAULTS))
 #define GFX906  (GFX9 | HAS(ECC_REGISTERS))
 #define GFX90A  (GFX906 | HAS(PACKED_THREAD_IDS) | HAS(PRELOADED_ARGUMENTS))
 #define GFX94   (GFX90A | HAS(SCOPE_IN_SC_BITS) | HAS(IDS_ALSO_IN_TTMP) |                          \
@@ -36,16 +36,16 @@
 /* A row holds up to the next. The family is the kernel's AMDGPU_FAMILY_*. */
 static const struct generation generations[] = {
     /* first  family  SIMDs  waves  line  features */
-    {0x600,   0,      4,     8,     64,   GFX8},
-    {0x700,   120,    4,     8,     64,   GFX8},
-    {0x800,   130,    4,     8,     64,   GFX8},
-    {0x900,   141,    4,     8,     64,   GFX9},
-    {0x906,   141,    4,     8,     64,   GFX906},
-    {0x909,   141,    4,     8,     64,   GFX9},
+    {0x600,   0,      4,     10,    64,   GFX8},
+    {0x700,   120,    4,     10,    64,   GFX8},
+    {0x800,   130,    4,     10,    64,   GFX8},
+    {0x900,   141,    4,     10,    64,   GFX9},
+    {0x906,   141,    4,     10,    64,   GFX906},
+    {0x909,   141,    4,     10,    64,   GFX9},
     {0x90a,   141,    4,     8,     64,   GFX90A},
-    {0x90c,   141,    4,     8,     64,   GFX9},
+    {0x90c,   141,    4,     10,    64,   GFX9},
     {0x940,   141,    4,     8,     64,   GFX94},
-    {0x1000,  143,    2,     16,    128,  GFX10},
+    {0x1000,  143,    2,     20,    128,  GFX10},
     {0x1030,  143,    2,     16,    128,  GFX103},
     {0x1100,  145,    2,     16,    128,  GFX11},
     {0x1200,  152,    2,     16,    128,  GFX12},

@@ -30,6 +30,7 @@ enum feature {
     PERMUTES_WITHIN_HALVES, /* ds_permute_b32 treats a wave of 64 as two of 32 */
 
     /* Memory and control */
+    RETRIES_PAGE_FAULTS,    /* XNACK, as far as the driver allows it */
     STORE_COUNTER,          /* stores are awaited apart from loads */
     SCALAR_COUNTER,         /* scalar loads are awaited apart from shared memory */
     SCOPE_IN_SC_BITS,       /* sc0 and sc1 take the place of glc */

@@ -2,22 +2,22 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-struct settings settings = {.count = 1, .deadline = UINT64_MAX};
+struct settings settings = {.count = 1, .checks = DEFAULT_CHECKS, .deadline = NO_DEADLINE};
 
-static uint64_t number_from(const char *variable, uint64_t fallback)
+/* setenv is not safe beside other threads, and seldom needed. */
+static void insist_on(const char *name, int number)
 {
-    const char *text = getenv(variable);
-    return text ? strtoull(text, NULL, 10) : fallback;
+    char wanted[16];
+    snprintf(wanted, sizeof wanted, "%d", number);
+    const char *value = getenv(name);
+    if (!value || strcmp(value, wanted) != 0)
+        setenv(name, wanted, true);
 }
 
-void settings_read(void)
+void separate_allocations(void)
 {
-    const char *supervisor = getenv(ENV_SUPERVISOR);
-    snprintf(settings.supervisor, sizeof settings.supervisor, "%s", supervisor ? supervisor : "");
-    settings.gpus = getenv(ENV_GPUS);
-    settings.count = number_from(ENV_COUNT, 1);
-    settings.check = getenv(ENV_CHECK);
-    settings.stats = getenv(ENV_STATS);
-    settings.deadline = number_from(ENV_DEADLINE, UINT64_MAX);
+    insist_on("HSA_DISABLE_FRAGMENT_ALLOCATOR", 1);
+    insist_on("HSA_SVM_GUARD_PAGES", GUARD_PAGES);
 }

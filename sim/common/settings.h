@@ -1,36 +1,45 @@
-/* What the hip-sim command asks of the processes that it runs, and how it tells them. */
+/* What the hip-sim command asks of the processes that it runs. */
 #ifndef SIM_SETTINGS_H
 #define SIM_SETTINGS_H
 
 #include <stdbool.h>
 #include <stdint.h>
 
-#define ENV_GPUS "HIP_SIM_GPUS"             /* targets; unset to pick from the program */
-#define ENV_COUNT "HIP_SIM_COUNT"           /* GPUs of each target */
-#define ENV_CHECK "HIP_SIM_CHECK"           /* set or unset */
-#define ENV_STATS "HIP_SIM_STATS"           /* set or unset */
-#define ENV_DEADLINE "HIP_SIM_DEADLINE"     /* nanoseconds on CLOCK_MONOTONIC */
-#define ENV_SUPERVISOR "HIP_SIM_SUPERVISOR" /* abstract socket that takes an exit status */
+#include "common/checks.h"
 
 #define PRELOAD_LIBRARY "hip-sim-preload.so"
 #define CORE_LIBRARY "hip-sim-core.so"
 
+#define NO_DEADLINE UINT64_MAX
+
+#define GUARD_PAGES 256
+
 enum {
     MAX_GPUS = 16,
     EXIT_FINDING = 1,
+    EXIT_SKIPPED = 77,
     EXIT_TIMEOUT = 124,
     EXIT_CANNOT_SIMULATE = 125,
 };
 
-/* Constant once the core is loaded. */
-extern struct settings {
-    const char *gpus;
-    uint64_t count;
+struct settings {
+    char gpus[1024]; /* a list of targets, or empty to pick one from the program */
+    unsigned count;  /* GPUs of each target */
     bool check, stats;
-    uint64_t deadline; /* UINT64_MAX for none */
-    char supervisor[16];
-} settings;
+    unsigned checks;   /* a bit for each that --check makes */
+    uint64_t deadline; /* on CLOCK_MONOTONIC, in nanoseconds */
+};
 
-void settings_read(void);
+/* Constant once the core is loaded. */
+extern struct settings settings;
+
+static inline bool checks_for(enum check check)
+{
+    return settings.check && settings.checks >> check & 1;
+}
+
+/* For --check: makes the runtime give each allocation a buffer of its own, with GUARD_PAGES free on
+ * either side. */
+void separate_allocations(void);
 
 #endif

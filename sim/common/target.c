@@ -108,6 +108,18 @@ int target_parse_list(const char *list, struct target *targets, int capacity)
     return count;
 }
 
+bool target_takes_code(const struct target *gpu, const char *built_for)
+{
+    struct target code;
+    if (!target_parse(built_for, &code) ||
+        (strstr(built_for, "xnack") && code.xnack != gpu->xnack) ||
+        (strstr(built_for, "sramecc") && code.sramecc != gpu->sramecc))
+        return false;
+    if (strstr(built_for, "generic"))
+        return code.major == gpu->major && (code.minor == gpu->minor || code.major > 10);
+    return strcmp(code.name, gpu->name) == 0;
+}
+
 bool target_runs(const struct target *target)
 {
     for (const char *const *name = runnable_targets; *name; name++)

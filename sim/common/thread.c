@@ -1,5 +1,6 @@
 #include "common/thread.h"
 
+#include <dlfcn.h>
 #include <fenv.h>
 #include <linux/futex.h>
 #include <sched.h>
@@ -16,6 +17,30 @@
 #define SHORTEST_SLEEP (200 * MICROSECOND)
 #define LONGEST_SLEEP (50 * MILLISECOND)
 
+struct job {
+    void *(*run)(void *);
+    void *argument;
+};
+
+static void tell_thread_sanitizer(const char *name)
+{
+    void (*annotate)(const char *file, int line) = dlsym(RTLD_DEFAULT, name);
+    if (annotate)
+        annotate(__FILE__, __LINE__);
+}
+
+/* ThreadSanitizer would see our calls to memcpy but not what orders them, and report races. It sees
+ * nothing of a real GPU either. */
+static void *run_unseen(void *context)
+{
+    struct job job = *(struct job *)context;
+    tell_thread_sanitizer("AnnotateIgnoreWritesBegin");
+    free(context);
+    void *result = job.run(job.argument);
+    tell_thread_sanitizer("AnnotateIgnoreWritesEnd");
+    return result;
+}
+
 /* A thread inherits its signal mask and floating-point modes, and the program's must not apply. */
 pthread_t thread_start(void *(*run)(void *), void *argument)
 {
@@ -27,7 +52,9 @@ pthread_t thread_start(void *(*run)(void *), void *argument)
     fesetenv(FE_DFL_ENV);
 
     pthread_t thread;
-    int failure = pthread_create(&thread, NULL, run, argument);
+    struct job *job = must(malloc(sizeof *job));
+    *job = (struct job){run, argument};
+    int failure = pthread_create(&thread, NULL, run_unseen, job);
     if (failure)
         fatal("cannot start a thread: %s", strerror(failure));
     pthread_setname_np(thread, "hip-sim");

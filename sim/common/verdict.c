@@ -1,15 +1,14 @@
 #include "common/verdict.h"
 
+#include <errno.h>
 #include <pthread.h>
-#include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/socket.h>
-#include <sys/un.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
-#include "common/settings.h"
+#include "common/run.h"
 
 void (*before_forced_end)(void);
 
@@ -25,34 +24,28 @@ void announcements_release(void)
     pthread_mutex_unlock(&lock);
 }
 
-static unsigned char status_of(enum outcome outcome)
+static bool write_all(const char *text)
 {
-    if (outcome == TIMED_OUT)
-        return EXIT_TIMEOUT;
-    return outcome == CANNOT_SIMULATE ? EXIT_CANNOT_SIMULATE : EXIT_FINDING;
+    for (ssize_t written; *text; text += written > 0 ? written : 0)
+        if ((written = write(STDERR_FILENO, text, strlen(text))) < 0 && errno != EINTR)
+            return false;
+    return true;
 }
 
-static void tell_supervisor(unsigned char status)
-{
-    struct sockaddr_un address = {.sun_family = AF_UNIX};
-    size_t length = strlen(settings.supervisor);
-    memcpy(address.sun_path + 1, settings.supervisor, length);
-    if (length)
-        sendto(socket(AF_UNIX, SOCK_DGRAM, 0), &status, 1, MSG_DONTWAIT,
-               (struct sockaddr *)&address,
-               (socklen_t)(offsetof(struct sockaddr_un, sun_path) + 1 + length));
-}
-
+/* If descriptor 2 has changed, it may be one of the program's data files. The command prints what
+ * could not be printed here. */
 void announce(enum outcome outcome, const char *text)
 {
     announcements_hold();
-    fputs(text, stderr);
-    if (outcome != REMARK)
-        tell_supervisor(status_of(outcome));
+    struct file_identity shown_on = identify_file(STDERR_FILENO);
+    if (outcome == HINT || !is_same_file(shown_on, membership.first_stderr) || !write_all(text))
+        shown_on = (struct file_identity){0, 0};
+    if (membership.run && (outcome != REMARK || !shown_on.inode))
+        run_log(membership.run, outcome, shown_on, text);
     announcements_release();
 }
 
-/* The program's exit handlers would wait for the GPU, so they must not run. */
+/* The program's exit handlers would wait for the GPU, and so would our own _exit. */
 void end_program(enum outcome outcome)
 {
     announcements_hold();
@@ -60,7 +53,7 @@ void end_program(enum outcome outcome)
         fflush(stdout);
     if (before_forced_end)
         before_forced_end();
-    if (outcome == GPU_FAULT)
-        abort();
-    _exit(status_of(outcome));
+    if (outcome != GPU_FAULT)
+        syscall(SYS_exit_group, exit_status_of(outcome));
+    abort();
 }

@@ -4,13 +4,24 @@
 
 #include <stdnoreturn.h>
 
+#include "common/settings.h"
+
 enum outcome {
     REMARK,          /* nothing is wrong */
+    HINT,            /* shown only if the run fails, or runs no kernel */
     GPU_FAULT,       /* real hardware would stop too: aborts, as ROCm does */
     FINDING,         /* of --check */
     CANNOT_SIMULATE, /* unknown instruction, damaged packet, no memory left */
     TIMED_OUT,
+    OUTCOMES,
 };
+
+static inline int exit_status_of(enum outcome outcome)
+{
+    if (outcome == TIMED_OUT)
+        return EXIT_TIMEOUT;
+    return outcome == FINDING ? EXIT_FINDING : EXIT_CANNOT_SIMULATE;
+}
 
 /* Takes whole lines. */
 void announce(enum outcome outcome, const char *text);

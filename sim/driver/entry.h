@@ -7,7 +7,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "machine/machine.h"
+#include "common/run.h"
+#include "machine/memory.h"
 
 enum {
     FIRST_RENDER_MINOR = 128,
@@ -21,7 +22,12 @@ struct core {
     /* The name of a directory's entry, "" past the last, or NULL if it is no directory. */
     const char *(*topology_entry)(const char *path, unsigned index);
     /* Returns 0 or an errno value. */
-    int (*ioctl)(int device_file, unsigned long request, void *arguments);
+    int (*ioctl)(unsigned long request, void *arguments);
+    /* Like mmap, for an offset that an ioctl gave out. */
+    void *(*map)(void *where, size_t size, int protection, int flags, uint64_t offset);
+    /* These wait for queued work; the second is for the very end of the process. */
+    void (*drain)(void);
+    void (*finish)(void);
 
     bool (*allocates_with_pitch)(void);
     void (*doorbell_rung)(void);
@@ -34,6 +40,6 @@ struct core {
 };
 
 #define CORE_ENTRY "hip_sim_core"
-const struct core *hip_sim_core(void);
+const struct core *hip_sim_core(const struct settings *wanted, const struct membership *joined);
 
 #endif

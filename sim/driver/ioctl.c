@@ -1,18 +1,12 @@
-/* The ioctls of /dev/kfd, and the core library's entry point. */
+#include "driver/ioctl.h"
+
 #include <errno.h>
-#include <unistd.h>
 
 #include "common/clock.h"
 #include "common/util.h"
-#include "common/verdict.h"
-#include "driver/entry.h"
-#include "driver/topology.h"
 #include "machine/events.h"
 #include "machine/memory.h"
-#include "machine/program.h"
 #include "queues/queue.h"
-#include "queues/signal.h"
-#include "wave/observer.h"
 
 #define APERTURE_LAST UINT32_MAX
 
@@ -57,10 +51,15 @@ static int get_available_memory(struct kfd_ioctl_get_available_memory_args *args
     return 0;
 }
 
+/* A negative value only asks. The mode is the whole process's, so all GPUs must have it. */
 static int set_xnack_mode(struct kfd_ioctl_set_xnack_mode_args *args)
 {
-    if (args->xnack_enabled < 0)
-        args->xnack_enabled = machine.gpus[0].target.xnack;
+    for (unsigned i = 0; i < machine.gpu_count && args->xnack_enabled > 0; i++)
+        if (!target_has(&machine.gpus[i].target, RETRIES_PAGE_FAULTS))
+            return EPERM;
+    if (args->xnack_enabled >= 0)
+        machine.xnack = args->xnack_enabled;
+    args->xnack_enabled = machine.xnack;
     return 0;
 }
 
@@ -97,9 +96,9 @@ static int create_queue(struct kfd_ioctl_create_queue_args *args)
 }
 
 /* Only the number counts, since the arguments grow from one kernel version to the next. */
-static int serve(unsigned number, void *args)
+int driver_ioctl(unsigned long request, void *args)
 {
-    switch (number) {
+    switch (_IOC_NR(request)) {
     case _IOC_NR(AMDKFD_IOC_GET_VERSION):
         return get_version(args);
     case _IOC_NR(AMDKFD_IOC_GET_PROCESS_APERTURES_NEW):
@@ -149,52 +148,4 @@ static int serve(unsigned number, void *args)
     default:
         return EINVAL;
     }
-}
-
-static int driver_ioctl(int device_file, unsigned long request, void *args)
-{
-    /* The queues' threads do not survive a fork. ROCm does not either. */
-    static _Atomic pid_t user;
-    pid_t self = getpid();
-    if (!user) {
-        memory_attach(device_file);
-        user = self;
-    }
-    return user == self ? serve(_IOC_NR(request), args) : EBADF;
-}
-
-static const struct gpu *gpu_of(int render_minor)
-{
-    unsigned index = (unsigned)render_minor - FIRST_RENDER_MINOR;
-    return index < machine.gpu_count ? &machine.gpus[index] : NULL;
-}
-
-static void note_allocation(void *pointer, size_t size)
-{
-    NOTIFY_OBSERVERS(allocation, pointer, size);
-}
-
-__attribute__((destructor)) static void finish(void)
-{
-    observe_finish();
-}
-
-EXPORT const struct core *hip_sim_core(void)
-{
-    static const struct core core = {
-        .gpu = gpu_of,
-        .topology_read = topology_read,
-        .topology_entry = topology_entry,
-        .ioctl = driver_ioctl,
-        .allocates_with_pitch = program_allocates_with_pitch,
-        .doorbell_rung = queues_wake,
-        .await_signal = signal_await_on_host,
-        .allocated = note_allocation,
-        .keeps_freed = observe_free,
-    };
-    settings_read();
-    machine_configure();
-    observers_install();
-    before_forced_end = observe_finish;
-    return &core;
 }

@@ -2,11 +2,11 @@
 #include "driver/topology.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "common/fatal.h"
@@ -236,12 +236,15 @@ int topology_read(const char *path)
         errno = entry ? EISDIR : ENOENT;
         return -1;
     }
-    int file = memfd_create("hip-sim topology", MFD_CLOEXEC);
-    if (file >= 0 && pwrite(file, entry->text, entry->size, 0) < 0) {
-        close(file);
+    /* Not a file in memory, which the program's limit on file sizes would apply to. */
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
         return -1;
-    }
-    return file;
+    bool is_written = write(ends[1], entry->text, entry->size) >= 0;
+    close(ends[1]);
+    if (!is_written)
+        close(ends[0]);
+    return is_written ? ends[0] : -1;
 }
 
 const char *topology_entry(const char *path, unsigned index)

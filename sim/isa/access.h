@@ -37,6 +37,8 @@ step_function *access_step(const struct access_type *access);
 
 /* The step that shows the access to the observers, or NULL if none of them would want it. */
 step_function *showing_step(const struct access_type *access);
+/* The same for the step that tells them that it is done. */
+step_function *following_step(const struct access_type *access);
 
 typedef uint64_t combine_function(uint64_t old, uint64_t data, uint64_t second);
 

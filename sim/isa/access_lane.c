@@ -90,24 +90,18 @@ static void miss_lane(struct wave *wave, const struct step *step, u64 lane)
     move_lane(wave, step, lane, (uint8_t *)nothing);
 }
 
-static bool find_mapping(const struct worker *worker, u64 address, struct mapping *mapping)
-{
-    for (size_t i = 0; i < LENGTH(worker->mappings); i++) {
-        if (mapping_host_pointer(&worker->mappings[i], address, 1, false)) {
-            *mapping = worker->mappings[i];
-            return true;
-        }
-    }
-    return memory_find_mapping(worker->gpu, address, mapping);
-}
-
 uint8_t *find_host_pointer(struct wave *wave, const struct step *step, u64 address, u64 size)
 {
+    struct worker *worker = wave->worker;
     struct mapping *mapping = mapping_of(wave, step);
-    if (!mapping_host_pointer(mapping, address, 1, false) &&
-        !find_mapping(wave->worker, address, mapping))
-        return NULL;
-    return mapping_host_pointer(mapping, address, size, step->access.direction != LOAD);
+    bool write = step->access.direction != LOAD;
+    uint8_t *host = mapping_host_pointer(mapping, address, size, write);
+    for (size_t i = 0; i < LENGTH(worker->mappings) && !host; i++)
+        if ((host = mapping_host_pointer(&worker->mappings[i], address, size, write)))
+            *mapping = worker->mappings[i];
+    if (!host && memory_find_mapping(worker->gpu, address, write, mapping))
+        host = mapping_host_pointer(mapping, address, size, write);
+    return host;
 }
 
 INLINE void global_bytes(struct wave *wave, const struct step *step, u64 lane, u64 address,

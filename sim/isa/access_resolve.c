@@ -137,3 +137,18 @@ step_function *showing_step(const struct access_type *access)
     };
     return ways[access->addressing].spaces & observers.spaces ? ways[access->addressing].run : NULL;
 }
+
+static STEP(show_done)
+{
+    NOTIFY_OBSERVERS_OF(wave->group, after_coherent_access, wave);
+    return proceed(wave, step);
+}
+
+step_function *following_step(const struct access_type *access)
+{
+    bool is_coherent =
+        access->direction == ATOMIC || (access->direction == LOAD && access->scope > SCOPE_WAVE);
+    return observers.want_after_access && is_coherent && access->addressing != VIA_SHARED
+               ? show_done
+               : NULL;
+}

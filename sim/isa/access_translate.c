@@ -127,7 +127,8 @@ static void emit_access(struct emitter *e, struct step access)
     access.pc = e->pc;
     access.access.mapping_slot = (uint8_t)(e->accesses++ % MAPPING_SLOTS);
 
-    step_function *steps[] = {showing_step(&access.access), access_step(&access.access)};
+    step_function *steps[] = {showing_step(&access.access), access_step(&access.access),
+                              following_step(&access.access)};
     if (!steps[1])
         refuse(e, "unknown instruction");
     for (size_t i = 0; i < LENGTH(steps); i++) {

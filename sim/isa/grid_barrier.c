@@ -2,6 +2,7 @@
 #include <pthread.h>
 
 #include "isa/ordering.h"
+#include "wave/observer.h"
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct barrier {
@@ -32,6 +33,7 @@ static STEP(initialise)
 static STEP(arrive)
 {
     struct barrier *barrier = barrier_of(wave, step);
+    NOTIFY_OBSERVERS_OF(wave->group, grid_barrier, wave, false);
     pthread_mutex_lock(&lock);
     wave->grid_barrier_round = barrier->round;
     if (barrier->others-- == 0) {
@@ -46,6 +48,7 @@ static STEP(await_others)
 {
     if (barrier_of(wave, step)->round == wave->grid_barrier_round)
         return stop_wave(wave, WAVE_POLLING, step);
+    NOTIFY_OBSERVERS_OF(wave->group, grid_barrier, wave, true);
     return proceed(wave, step);
 }
 

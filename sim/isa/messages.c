@@ -10,11 +10,31 @@ enum {
     MESSAGE_FREE_REGISTERS = 3,
 };
 
-/* A wave that waits for the host keeps its turn. If more waves started meanwhile, they could take
- * more of the runtime's hostcall packets than a real GPU has waves. */
+/* A wave that has called the host keeps its turn until the answer comes. If more waves started
+ * meanwhile, they could take more of the runtime's hostcall packets than a real GPU has waves.
+ * But not every interrupt is a call, so the wave gives way in the end: soon while few others have,
+ * and else only after far longer than the host should need. */
+#define SHORT_PATIENCE (2 * MILLISECOND)
+#define LONG_PATIENCE (10 * SECOND)
+#define FEW_WAVES 48
+
+static bool keeps_turn(struct wave *wave)
+{
+    struct kernel *kernel = (struct kernel *)wave->group->kernel;
+    if (!wave->awaits_host)
+        return false;
+    uint64_t now = clock_now();
+    uint64_t patience = kernel->waves_given_way < FEW_WAVES ? SHORT_PATIENCE : LONG_PATIENCE;
+    if (now < settings.deadline && now - wave->interrupt_time < patience)
+        return true;
+    kernel->waves_given_way++;
+    wave->awaits_host = false;
+    return false;
+}
+
 static STEP(sleep_briefly)
 {
-    if (wave->awaits_host && clock_now() < settings.deadline) {
+    if (keeps_turn(wave)) {
         sched_yield();
         worker_drop_stale_mappings(wave->worker);
         wave->turn_left = TURN_LENGTH;
@@ -27,6 +47,7 @@ static STEP(sleep_briefly)
 static STEP(interrupt_host)
 {
     wave->awaits_host = true;
+    wave->interrupt_time = clock_now();
     events_interrupt();
     return proceed(wave, step);
 }

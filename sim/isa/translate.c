@@ -6,10 +6,31 @@
 #include "report/finding.h"
 #include "wave/observer.h"
 
+struct shown_instruction {
+    struct effects effects;
+    uint32_t observer_slots;
+};
+
 static STEP(show_instruction)
 {
-    NOTIFY_OBSERVERS_OF(wave->group, instruction, wave, step->given.effects);
+    const struct shown_instruction *shown = step->given.shown;
+    for (uint32_t slots = shown->observer_slots; slots; slots &= slots - 1) {
+        int slot = __builtin_ctz(slots);
+        observers.each[slot]->instruction(wave->group->observer_state[slot], wave, &shown->effects);
+    }
     return proceed(wave, step);
+}
+
+/* The step goes before the instruction's own, though only they have told what it does. */
+static void show_if_wanted(struct emitter *e, unsigned first_step)
+{
+    struct shown_instruction shown = {e->effects, observers_of_instruction(&e->effects)};
+    if (!shown.observer_slots)
+        return;
+    struct step step = *emit(e, show_instruction), *first = &e->steps[first_step];
+    step.given.shown = code_keep(e->code, &shown, sizeof shown);
+    memmove(first + 1, first, (e->step_count - 1 - first_step) * sizeof step);
+    *first = step;
 }
 
 static STEP(refused)
@@ -121,7 +142,6 @@ void translate_instruction(struct emitter *e, const struct disassembly *disassem
 static void translate_next(struct emitter *e, const struct gpu *gpu)
 {
     unsigned first_step = e->step_count;
-    struct step *showing = observers.want_instructions ? emit(e, show_instruction) : NULL;
 
     struct disassembly disassembly;
     if (disassemble_at(gpu, e->lanes, e->pc, &disassembly))
@@ -129,12 +149,12 @@ static void translate_next(struct emitter *e, const struct gpu *gpu)
     else
         refuse(e, "there is no code at this address");
 
+    if (!e->refusal)
+        show_if_wanted(e, first_step);
     if (e->refusal) {
         e->step_count = first_step;
         emit(e, refused)->given.refusal = e->refusal;
         e->ends_block = true;
-    } else if (showing) {
-        showing->given.effects = code_keep(e->code, &e->effects, sizeof e->effects);
     }
     e->pc = e->next_pc;
 }

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "common/fatal.h"
-#include "common/util.h"
+#include "common/run.h"
 #include "machine/program.h"
 
 #define MAX_MEMORY_PER_GPU (UINT64_C(16) << 30)
@@ -29,7 +29,7 @@ static void add_gpu(const struct target *target)
 static void add_gpus(void)
 {
     struct target targets[MAX_GPUS];
-    const char *list = settings.gpus;
+    const char *list = *settings.gpus ? settings.gpus : NULL;
     int length = list ? target_parse_list(list, targets, MAX_GPUS) : 1;
     uint64_t copies = settings.count;
     if (length < 1 || copies < 1 || copies > (unsigned)(MAX_GPUS / length))
@@ -52,6 +52,7 @@ void machine_configure(void)
     bool known = sched_getaffinity(0, sizeof cores, &cores) == 0;
     machine.host_cores = known ? MIN((unsigned)CPU_COUNT(&cores), MAX_HOST_CORES) : MAX_HOST_CORES;
     add_gpus();
+    machine.xnack = machine.gpus[0].target.xnack;
 }
 
 const struct gpu *machine_find_gpu(uint32_t id)

@@ -1,4 +1,4 @@
-/* The simulated machine: its GPUs and the host. Constant once the core is loaded. */
+/* The simulated machine: its GPUs and the host. Constant once the runtime has started. */
 #ifndef SIM_MACHINE_H
 #define SIM_MACHINE_H
 
@@ -30,6 +30,7 @@ extern struct machine {
     unsigned gpu_count;
     uint64_t memory_per_gpu;
     unsigned host_cores;
+    bool xnack; /* GPUs reach all of the process's memory; the runtime may set it as it starts */
 } machine;
 
 void machine_configure(void);

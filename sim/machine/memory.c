@@ -1,7 +1,6 @@
 #include "machine/memory.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <pthread.h>
 #include <search.h>
 #include <stdlib.h>
@@ -10,38 +9,32 @@
 
 #include "common/fatal.h"
 #include "common/util.h"
+#include "machine/backing.h"
 
 struct buffer {
     uint64_t start, size; /* the start is also the buffer's handle */
     uint64_t exact_size;  /* 0 unless known */
+    uint64_t gap; /* bytes after it that are mapped for the program, but belong to no buffer */
     uint8_t *host;
-    uint64_t file_offset; /* 0 for memory that the program owns */
     uint32_t flags;
     uint32_t mapped_gpus;
     const struct gpu *owner;
     bool freed;
-    struct buffer *next_retired;
 };
 
 atomic_uint memory_generation;
 
 static pthread_rwlock_t lock = PTHREAD_RWLOCK_INITIALIZER;
 static void *buffers; /* a tsearch tree */
-static struct buffer *_Atomic retired;
-static atomic_uint holders;
 static uint64_t device_bytes_used[MAX_GPUS];
-
-static pthread_mutex_t file_lock = PTHREAD_MUTEX_INITIALIZER;
-static int file = -1;
-static uint64_t file_size = 1; /* no range starts at 0 */
 
 /* Overlapping ranges compare equal. */
 static int compare_ranges(const void *left, const void *right)
 {
     const struct buffer *a = left, *b = right;
     if (a->start < b->start)
-        return b->start - a->start < a->size ? 0 : -1;
-    return a->start - b->start < b->size ? 0 : 1;
+        return b->start - a->start < a->size + a->gap ? 0 : -1;
+    return a->start - b->start < b->size + b->gap ? 0 : 1;
 }
 
 static struct buffer *find_range(uint64_t start, uint64_t size)
@@ -62,37 +55,21 @@ static uint64_t usable_size(const struct buffer *buffer)
     return buffer->exact_size ? buffer->exact_size : buffer->size;
 }
 
+static bool is_user_memory(const struct buffer *buffer)
+{
+    return buffer->flags & KFD_IOC_ALLOC_MEM_FLAGS_USERPTR;
+}
+
 static bool is_device_memory(const struct buffer *buffer)
 {
     return buffer->flags & KFD_IOC_ALLOC_MEM_FLAGS_VRAM;
 }
 
-void memory_attach(int device_file)
+/* The program may map a buffer with no access at all, so the simulator has a view of its own. */
+static int back_with_own_memory(struct buffer *buffer)
 {
-    file = device_file;
-}
-
-uint64_t memory_reserve(uint64_t size, uint64_t alignment)
-{
-    pthread_mutex_lock(&file_lock);
-    uint64_t offset = roundup(file_size, alignment);
-    if (ftruncate(file, (off_t)(offset + size)) == 0)
-        file_size = offset + size;
-    else
-        offset = 0;
-    pthread_mutex_unlock(&file_lock);
-    return offset;
-}
-
-/* The program may map a buffer with no access at all, so the simulator maps it for itself. */
-static int back_with_file(struct buffer *buffer)
-{
-    buffer->file_offset = memory_reserve(buffer->size, (uint64_t)getpagesize());
-    if (!buffer->file_offset)
-        return ENOMEM;
-    buffer->host = mmap(NULL, buffer->size, PROT_READ | PROT_WRITE, MAP_SHARED, file,
-                        (off_t)buffer->file_offset);
-    return buffer->host == MAP_FAILED ? ENOMEM : 0;
+    buffer->host = backing_take(buffer->start, buffer->size);
+    return buffer->host ? 0 : ENOMEM;
 }
 
 static int back_with_user_memory(struct buffer *buffer, uint64_t address)
@@ -110,9 +87,8 @@ static int insert(struct buffer *buffer, uint64_t user_address)
     if (is_device_memory(buffer) && buffer->size > machine.memory_per_gpu - *used)
         return ENOMEM;
 
-    int failure = buffer->flags & KFD_IOC_ALLOC_MEM_FLAGS_USERPTR
-                      ? back_with_user_memory(buffer, user_address)
-                      : back_with_file(buffer);
+    int failure = is_user_memory(buffer) ? back_with_user_memory(buffer, user_address)
+                                         : back_with_own_memory(buffer);
     if (failure)
         return failure;
     must(tsearch(buffer, &buffers, compare_ranges));
@@ -139,35 +115,22 @@ int memory_allocate(struct kfd_ioctl_alloc_memory_of_gpu_args *args)
         return failure;
     }
     args->handle = buffer->start;
-    if (buffer->file_offset)
-        args->mmap_offset = buffer->file_offset;
+    if (!is_user_memory(buffer))
+        args->mmap_offset = DEVICE_OFFSET + buffer->start;
     return 0;
 }
 
-/* Under the write lock, a holder that comes later cannot have seen the retired buffers. */
-static void unmap_retired(void)
-{
-    while (retired && holders == 0) {
-        struct buffer *buffer = retired;
-        retired = buffer->next_retired;
-        if (buffer->file_offset)
-            munmap(buffer->host, buffer->size);
-        free(buffer);
-    }
-}
-
-static void retire(struct buffer *buffer)
+static void destroy(struct buffer *buffer)
 {
     tdelete(buffer, &buffers, compare_ranges);
     memory_generation++;
     if (is_device_memory(buffer) && !buffer->freed)
         device_bytes_used[buffer->owner->index] -= buffer->size;
-    if (buffer->file_offset)
-        fallocate(file, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, (off_t)buffer->file_offset,
-                  (off_t)buffer->size);
-    buffer->next_retired = retired;
-    retired = buffer;
-    unmap_retired();
+    if (!is_user_memory(buffer))
+        backing_return(buffer->host, buffer->start, buffer->size);
+    if (buffer->gap)
+        munmap((void *)(buffer->start + buffer->size), buffer->gap);
+    free(buffer);
 }
 
 int memory_free(uint64_t handle)
@@ -176,23 +139,47 @@ int memory_free(uint64_t handle)
     struct buffer *buffer = find_handle(handle);
     int failure = buffer ? 0 : EINVAL;
     if (buffer)
-        retire(buffer);
+        destroy(buffer);
     pthread_rwlock_unlock(&lock);
     return failure;
 }
 
-void memory_hold(void)
+/* Under --check each small allocation would cost the program a mapping, and Linux allows only about
+ * 65,000. If the guard pages up to the next buffer are mapped too, it joins the two into one. */
+static void close_gap_after(struct buffer *buffer)
 {
-    holders++;
+    uint64_t end = buffer->start + buffer->size;
+    const struct buffer *next = find_range(end, 2 * GUARD_PAGES * (uint64_t)getpagesize());
+    uint64_t gap = next ? next->start - end : 0;
+    if (!gap || buffer->gap || !backing_is_mirrored(buffer->start, buffer->size + gap) ||
+        mmap((void *)end, gap, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1,
+             0) == MAP_FAILED)
+        return;
+    buffer->gap = gap;
+    backing_map(buffer->host + buffer->size, (void *)end, gap, PROT_READ | PROT_WRITE, MAP_FIXED);
+    /* Mappings join only if they are alike, and some runtimes do this to theirs. */
+    madvise((void *)buffer->start, buffer->size + gap, MADV_DONTFORK);
 }
 
-void memory_release(void)
+void *memory_map_for_program(void *where, size_t size, int protection, int flags, uint64_t offset)
 {
-    if (--holders == 0 && retired) {
-        pthread_rwlock_wrlock(&lock);
-        unmap_retired();
-        pthread_rwlock_unlock(&lock);
-    }
+    uint64_t address = offset - DEVICE_OFFSET;
+    if (address == 0)
+        return mmap(where, size, protection, (flags & MAP_FIXED) | MAP_PRIVATE | MAP_ANONYMOUS, -1,
+                    0);
+
+    void *view = MAP_FAILED;
+    pthread_rwlock_wrlock(&lock);
+    struct buffer *buffer = find_handle(address);
+    if (buffer && !is_user_memory(buffer) && size <= buffer->size)
+        view = backing_map(buffer->host, where, size, protection, flags);
+    else
+        errno = EINVAL;
+    if (settings.check && view == (void *)address && is_device_memory(buffer) &&
+        protection != PROT_NONE)
+        close_gap_after(buffer);
+    pthread_rwlock_unlock(&lock);
+    return view;
 }
 
 int memory_set_mapped(uint64_t handle, const uint32_t *gpu_ids, uint32_t count, bool mapped)
@@ -232,15 +219,38 @@ void *memory_of_handle(uint64_t handle, uint64_t size)
     return host;
 }
 
-bool memory_find_mapping(const struct gpu *gpu, uint64_t address, struct mapping *mapping)
+static bool host_allows(uint64_t start, uint64_t size, bool write)
+{
+    return !find_range(start, size) &&
+           madvise((void *)start, size, write ? MADV_POPULATE_WRITE : MADV_POPULATE_READ) == 0;
+}
+
+/* With XNACK a GPU may use any page that the process may. An access may run into a second one. */
+static bool find_pageable(uint64_t address, bool write, struct mapping *mapping)
+{
+    uint64_t page = (uint64_t)getpagesize(), start = address - address % page;
+    for (uint64_t size = 2 * page; size > 0; size -= page) {
+        if (host_allows(start, size, write)) {
+            *mapping = (struct mapping){start, size, (uint8_t *)start, write};
+            return true;
+        }
+    }
+    return false;
+}
+
+bool memory_find_mapping(const struct gpu *gpu, uint64_t address, bool write,
+                         struct mapping *mapping)
 {
     pthread_rwlock_rdlock(&lock);
     const struct buffer *buffer = find_range(address, 1);
     bool found = buffer && !buffer->freed && bit_field(buffer->mapped_gpus, gpu->index, 1) &&
-                 address - buffer->start < usable_size(buffer);
+                 address - buffer->start < usable_size(buffer) &&
+                 (!write || buffer->flags & MEMORY_WRITABLE);
     if (found)
         *mapping = (struct mapping){buffer->start, usable_size(buffer), buffer->host,
                                     buffer->flags & MEMORY_WRITABLE};
+    else if (machine.xnack)
+        found = find_pageable(address, write, mapping);
     pthread_rwlock_unlock(&lock);
     return found;
 }
@@ -248,7 +258,7 @@ bool memory_find_mapping(const struct gpu *gpu, uint64_t address, struct mapping
 void *memory_host_pointer(const struct gpu *gpu, uint64_t address, uint64_t size, bool write)
 {
     struct mapping mapping;
-    return memory_find_mapping(gpu, address, &mapping)
+    return memory_find_mapping(gpu, address, write, &mapping)
                ? mapping_host_pointer(&mapping, address, size, write)
                : NULL;
 }
@@ -273,7 +283,7 @@ uint64_t memory_mark_freed(uint64_t start)
         size = buffer->size;
         if (is_device_memory(buffer))
             device_bytes_used[buffer->owner->index] -= size;
-        madvise(buffer->host, size, buffer->file_offset ? MADV_REMOVE : MADV_DONTNEED);
+        madvise(buffer->host, size, is_user_memory(buffer) ? MADV_DONTNEED : MADV_REMOVE);
     }
     pthread_rwlock_unlock(&lock);
     return size;
@@ -298,21 +308,35 @@ static void keep_if_nearer(const void *node, VISIT visit, void *context)
     }
 }
 
+static struct allocation describe(const struct buffer *buffer, const struct gpu *gpu)
+{
+    return (struct allocation){
+        .start = buffer->start,
+        .size = usable_size(buffer),
+        .kind = is_device_memory(buffer) ? "device" : "host",
+        .freed = buffer->freed,
+        .mapped = bit_field(buffer->mapped_gpus, gpu->index, 1),
+        .writable = buffer->flags & MEMORY_WRITABLE,
+    };
+}
+
+bool memory_allocation_at(uint64_t address, struct allocation *allocation)
+{
+    pthread_rwlock_rdlock(&lock);
+    const struct buffer *buffer = find_range(address, 1);
+    if (buffer)
+        *allocation = describe(buffer, buffer->owner);
+    pthread_rwlock_unlock(&lock);
+    return buffer;
+}
+
 bool memory_nearest(const struct gpu *gpu, uint64_t address, struct allocation *allocation)
 {
     struct nearest_search search = {.address = address, .distance = 1 << 20};
     pthread_rwlock_rdlock(&lock);
     twalk_r(buffers, keep_if_nearer, &search);
-    const struct buffer *buffer = search.best;
-    if (buffer)
-        *allocation = (struct allocation){
-            .start = buffer->start,
-            .size = usable_size(buffer),
-            .kind = is_device_memory(buffer) ? "device" : "host",
-            .freed = buffer->freed,
-            .mapped = bit_field(buffer->mapped_gpus, gpu->index, 1),
-            .writable = buffer->flags & MEMORY_WRITABLE,
-        };
+    if (search.best)
+        *allocation = describe(search.best, gpu);
     pthread_rwlock_unlock(&lock);
-    return buffer;
+    return search.best;
 }

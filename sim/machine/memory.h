@@ -29,9 +29,16 @@ struct allocation {
 /* Grows whenever a mapping may have become stale. */
 extern atomic_uint memory_generation;
 
-void memory_attach(int device_file);
-/* Reserves a range of the device file. Returns its offset, or 0. */
-uint64_t memory_reserve(uint64_t size, uint64_t alignment);
+/* The offsets that the program passes to mmap: a tag that no offset into a file has, and then a
+ * buffer's address. The tag alone means the page of doorbells. */
+#define DEVICE_OFFSET (UINT64_C(0x4853) << 48)
+
+static inline bool is_device_offset(uint64_t offset)
+{
+    return offset >> 48 == DEVICE_OFFSET >> 48;
+}
+
+void *memory_map_for_program(void *where, size_t size, int protection, int flags, uint64_t offset);
 
 int memory_allocate(struct kfd_ioctl_alloc_memory_of_gpu_args *args);
 int memory_free(uint64_t handle);
@@ -39,11 +46,9 @@ int memory_set_mapped(uint64_t handle, const uint32_t *gpu_ids, uint32_t count, 
 uint64_t memory_available(const struct gpu *gpu);
 void *memory_of_handle(uint64_t handle, uint64_t size);
 
-/* Host pointers stay valid between these two calls, even if their buffer is freed. */
-void memory_hold(void);
-void memory_release(void);
-
-bool memory_find_mapping(const struct gpu *gpu, uint64_t address, struct mapping *mapping);
+/* Finds the range around an address that allows the access. */
+bool memory_find_mapping(const struct gpu *gpu, uint64_t address, bool write,
+                         struct mapping *mapping);
 
 static inline void *mapping_host_pointer(const struct mapping *mapping, uint64_t address,
                                          uint64_t size, bool write)
@@ -58,9 +63,11 @@ void *memory_host_pointer(const struct gpu *gpu, uint64_t address, uint64_t size
 
 /* For --check: narrows a buffer to the size that the program asked for. */
 void memory_set_exact_size(uint64_t start, uint64_t size);
-/* For --check: closes such a buffer to the GPUs. Returns its size, or 0 if there is none. */
+/* For --check: closes such a buffer to the GPUs. Returns its size, or 0 if there is no open one. */
 uint64_t memory_mark_freed(uint64_t start);
 
+/* For a report: the allocation whose pages hold an address, or the nearest within 1 MiB. */
+bool memory_allocation_at(uint64_t address, struct allocation *allocation);
 bool memory_nearest(const struct gpu *gpu, uint64_t address, struct allocation *allocation);
 
 #endif

@@ -1,12 +1,12 @@
-/* /dev/kfd and the render nodes. All are one sparse file in memory, so mmap needs no hook: the
- * driver hands out offsets into that file. */
+/* /dev/kfd and the render nodes. Their descriptors lead to empty files that cannot be written, and
+ * hold no state, so the program may close, reuse or write to them as it likes. */
+#include "preload/paths.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/kfd_ioctl.h>
-#include <pthread.h>
 #include <semaphore.h>
 #include <stdarg.h>
-#include <stdio.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -14,52 +14,28 @@
 
 #include "preload/preload.h"
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static int device_file = -1;
-static pid_t owner;
+#define ALL_SEALS (F_SEAL_SEAL | F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_WRITE)
 
-/* As with the real driver, a forked child gets memory of its own. */
-static int own_device_file(void)
+/* The file position says which node a descriptor is. */
+int device_open(int minor, int flags)
 {
-    pthread_mutex_lock(&lock);
-    if (owner != getpid() || device_file < 0) {
-        device_file = memfd_create("hip-sim", MFD_CLOEXEC);
-        owner = getpid();
-    }
-    int file = device_file;
-    pthread_mutex_unlock(&lock);
-    return file;
-}
-
-/* Each descriptor is opened anew, so that its file position can hold the minor. */
-int device_open(int render_minor, int flags)
-{
-    if (render_minor >= 0 && !core()->gpu(render_minor)) {
+    if (minor != KFD_NODE && !core()->gpu(minor)) {
         errno = ENOENT;
         return -1;
     }
-    int file = own_device_file();
-    if (file < 0)
-        return -1;
-
-    char path[32];
-    snprintf(path, sizeof path, "/proc/self/fd/%d", file);
-    int descriptor = NEXT(open)(path, O_RDWR | (flags & O_CLOEXEC));
-    if (descriptor >= 0 && render_minor >= 0)
-        lseek(descriptor, render_minor, SEEK_SET);
+    int descriptor =
+        memfd_create("hip-sim device", MFD_ALLOW_SEALING | (flags & O_CLOEXEC ? MFD_CLOEXEC : 0));
+    if (descriptor >= 0) {
+        fcntl(descriptor, F_ADD_SEALS, ALL_SEALS);
+        lseek(descriptor, minor, SEEK_SET);
+    }
     return descriptor;
 }
 
 int device_minor(int descriptor)
 {
-    return (int)lseek(descriptor, 0, SEEK_CUR);
-}
-
-static bool is_device(int descriptor)
-{
-    struct stat ours, theirs;
-    return fstat(device_file, &ours) == 0 && fstat(descriptor, &theirs) == 0 &&
-           ours.st_dev == theirs.st_dev && ours.st_ino == theirs.st_ino;
+    int seals = fcntl(descriptor, F_GET_SEALS);
+    return seals > 0 && (seals & ALL_SEALS) == ALL_SEALS ? (int)lseek(descriptor, 0, SEEK_CUR) : -1;
 }
 
 EXPORT int ioctl(int fd, unsigned long request, ...)
@@ -69,13 +45,24 @@ EXPORT int ioctl(int fd, unsigned long request, ...)
     void *arguments = va_arg(rest, void *);
     va_end(rest);
 
-    if (_IOC_TYPE(request) != AMDKFD_IOCTL_BASE || !is_device(fd))
+    if (_IOC_TYPE(request) != AMDKFD_IOCTL_BASE || device_minor(fd) != KFD_NODE)
         return NEXT(ioctl)(fd, request, arguments);
-    int failure = core()->ioctl(device_file, request, arguments);
+    int failure = core()->ioctl(request, arguments);
     if (failure)
         errno = failure;
     return failure ? -1 : 0;
 }
+
+/* The offset alone decides, since the descriptor may by now be one of the program's files. */
+EXPORT void *mmap(void *addr, size_t len, int prot, int flags, int fd, off_t offset)
+{
+    if (is_device_offset((uint64_t)offset))
+        return core()->map(addr, len, prot, flags, (uint64_t)offset);
+    return NEXT(mmap)(addr, len, prot, flags, fd, offset);
+}
+
+EXPORT void *mmap64(void *addr, size_t len, int prot, int flags, int fd, off64_t offset)
+    __attribute__((alias("mmap")));
 
 /* The thunk shares the GPU's performance counters between processes through files that it leaves
  * in /dev/shm. It does without them if it cannot have their semaphore. */

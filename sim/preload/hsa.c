@@ -13,6 +13,15 @@ static void *runtime_definition(const char *name)
 
 #define RUNTIME(function) HIDDEN(runtime_definition, function)
 
+/* The program may have cleaned its environment. */
+EXPORT hsa_status_t hsa_init(void)
+{
+    join_run();
+    if (settings.check)
+        separate_allocations();
+    return RUNTIME(hsa_init)();
+}
+
 /* Images are not simulated, and programs that hear so can skip. But HIP refuses hipMallocPitch on a
  * GPU without images, so a program that calls it has to be told otherwise. */
 EXPORT hsa_status_t hsa_agent_get_info(hsa_agent_t agent, hsa_agent_info_t attribute, void *value)

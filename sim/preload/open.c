@@ -14,6 +14,11 @@ const char *topology_path(const char *path)
     return rest ? rest : after_prefix(path, "/sys/class/kfd/kfd/topology");
 }
 
+static int open_render_node(unsigned long minor, int flags)
+{
+    return device_open(minor >= FIRST_RENDER_MINOR && minor <= INT_MAX ? (int)minor : 0, flags);
+}
+
 int open_simulated(const char *path, int flags)
 {
     /* The C library promises that path is not null, but programs test for EFAULT. */
@@ -23,9 +28,9 @@ int open_simulated(const char *path, int flags)
 
     const char *rest;
     if (strcmp(path, "/dev/kfd") == 0)
-        return device_open(-1, flags);
+        return device_open(KFD_NODE, flags);
     if ((rest = after_prefix(path, "/dev/dri/renderD")))
-        return device_open((int)(strtoul(rest, NULL, 10) & INT_MAX), flags);
+        return open_render_node(strtoul(rest, NULL, 10), flags);
     if ((rest = topology_path(path)))
         return core()->topology_read(rest);
     if (strcmp(path, "/sys/module/amdgpu/initstate") == 0)

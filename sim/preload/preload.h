@@ -8,11 +8,19 @@
 
 /* Loads the core library on first use. */
 const struct core *core(void);
+const struct core *core_if_loaded(void);
 
-/* Opens a simulated device node. A negative minor means /dev/kfd. */
-int device_open(int render_minor, int flags);
+void join_run(void);
+void finish_process(void);
 
-/* The render minor behind a descriptor from device_open. */
+enum {
+    KFD_NODE = FIRST_RENDER_MINOR - 1,
+};
+
+/* Opens a simulated device node: KFD_NODE, or the minor of a render node. */
+int device_open(int minor, int flags);
+
+/* Which of those a descriptor is, if it is one. */
 int device_minor(int descriptor);
 
 /* The definition that one of ours hides, looked up once for each place of use. */

@@ -25,6 +25,7 @@ struct dispatch {
     unsigned thread_id_dimensions;
 
     atomic_uint helpers;
+    atomic_bool is_serial; /* helpers claim no more groups */
     bool wants_help;
     struct dispatch *next_wanting_help;
 };
@@ -34,5 +35,8 @@ void dispatch_run(const struct queue *queue, const hsa_kernel_dispatch_packet_t 
 
 /* Runs all workgroups, on this thread and, if that takes a while, on the other cores. */
 void scheduler_run(struct dispatch *dispatch);
+
+/* Ends the process as if the time had run out, should any kernel be running. */
+void scheduler_give_up(void);
 
 #endif

@@ -25,22 +25,9 @@ static bool needs_attention(const void *context)
 static void *serve(void *context)
 {
     struct queue *queue = context;
-    while (wait_until(&queue->notifier, needs_attention, queue, UINT64_MAX) && !queue->closing) {
-        memory_hold();
+    while (wait_until(&queue->notifier, needs_attention, queue, UINT64_MAX) && !queue->closing)
         queue->type->run_packet(queue);
-        memory_release();
-    }
     return NULL;
-}
-
-/* Queues watch their write index, so doorbells only need somewhere to land. The thunk splits this
- * offset before it knows the size of the page, and keeps only the upper 32 bits as the page's. */
-static uint64_t doorbell_page(void)
-{
-    static uint64_t offset;
-    if (!offset)
-        offset = memory_reserve(MAX_QUEUES * DOORBELL_BYTES, UINT64_C(1) << 32);
-    return offset;
 }
 
 static bool attach(struct queue *queue, const struct kfd_ioctl_create_queue_args *args)
@@ -58,16 +45,16 @@ static int start(struct queue *queue, struct kfd_ioctl_create_queue_args *args)
     uint32_t id = 0;
     while (id < MAX_QUEUES && queues[id])
         id++;
-    if (id == MAX_QUEUES || !doorbell_page())
+    if (id == MAX_QUEUES)
         return ENOMEM;
     ids_used = MAX(ids_used, id + 1);
     queues[id] = queue;
     queue->thread = thread_start(serve, queue);
     args->queue_id = id;
-    /* Before gfx9 the thunk adds the slot's offset itself. */
+    /* Queues watch their write index, so a doorbell only needs somewhere to land. Before gfx9
+     * the thunk adds the slot's offset itself. */
     args->doorbell_offset =
-        doorbell_page() +
-        (target_has(&queue->gpu->target, WIDE_DOORBELLS) ? id * DOORBELL_BYTES : 0);
+        DEVICE_OFFSET + (target_has(&queue->gpu->target, WIDE_DOORBELLS) ? id * DOORBELL_BYTES : 0);
     return 0;
 }
 
@@ -109,6 +96,22 @@ void queues_wake(void)
         if (queues[id] && queues[id]->notifier.sleepers && needs_attention(queues[id]))
             notify_waiters(&queues[id]->notifier);
     pthread_mutex_unlock(&lock);
+}
+
+/* Tries the lock, since a signal handler that calls _exit may have interrupted its holder. */
+bool queues_are_idle(void)
+{
+    if (pthread_mutex_trylock(&lock) != 0)
+        return false;
+    bool are_idle = true;
+    for (uint32_t id = 0; id < ids_used; id++) {
+        if (queues[id] && queues[id]->type->has_packet(queues[id])) {
+            are_idle = false;
+            notify_waiters(&queues[id]->notifier);
+        }
+    }
+    pthread_mutex_unlock(&lock);
+    return are_idle;
 }
 
 void *queue_host_pointer(const struct queue *queue, uint64_t address, uint64_t size,

@@ -35,6 +35,7 @@ int queue_destroy(uint32_t id);
 
 /* Wakes each sleeping queue that has work. */
 void queues_wake(void);
+bool queues_are_idle(void);
 
 /* Translates an address that a packet names, or stops the program. */
 void *queue_host_pointer(const struct queue *queue, uint64_t address, uint64_t size,

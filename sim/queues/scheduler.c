@@ -5,6 +5,7 @@
 
 #include "common/clock.h"
 #include "common/fatal.h"
+#include "common/run.h"
 #include "queues/group.h"
 #include "report/hang.h"
 
@@ -16,6 +17,9 @@ enum {
     THREADS_PER_BATCH = 8192,
 };
 
+/* A launch has to lose this much by waiting before it counts as serial. */
+#define TOLERATED_WAIT (5 * MILLISECOND)
+
 /* Shorter launches are over before another thread has woken. */
 #define TIME_BEFORE_HELP (10 * MICROSECOND)
 
@@ -23,6 +27,7 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t help_wanted = PTHREAD_COND_INITIALIZER;
 static struct dispatch *wanting_help;
 static struct notifier helper_left;
+static atomic_bool has_given_up;
 
 /* One thread's part of a dispatch. */
 struct assignment {
@@ -32,9 +37,11 @@ struct assignment {
     struct group *resident;
     unsigned resident_waves;
     uint64_t ask_for_help_at;
+    bool is_helper;
+    uint64_t start, waited, waiting_since; /* the last is 0 while groups make progress */
 };
 
-static void work(struct dispatch *dispatch, uint64_t ask_for_help_at);
+static void work(struct dispatch *dispatch, bool is_helper);
 
 static bool has_unclaimed_groups(const struct dispatch *dispatch)
 {
@@ -46,7 +53,7 @@ static struct dispatch *join_dispatch(void)
     pthread_mutex_lock(&lock);
     for (;;) {
         for (struct dispatch *each = wanting_help; each; each = each->next_wanting_help) {
-            if (has_unclaimed_groups(each)) {
+            if (has_unclaimed_groups(each) && !each->is_serial) {
                 each->helpers++;
                 pthread_mutex_unlock(&lock);
                 return each;
@@ -60,7 +67,7 @@ static void *help(void *unused)
 {
     for (;;) {
         struct dispatch *dispatch = join_dispatch();
-        work(dispatch, UINT64_MAX);
+        work(dispatch, true);
         dispatch->helpers--;
         notify_waiters(&helper_left);
     }
@@ -102,12 +109,18 @@ static void dismiss_helpers(struct dispatch *dispatch)
     wait_until(&helper_left, helpers_have_left, dispatch, UINT64_MAX);
 }
 
+void scheduler_give_up(void)
+{
+    has_given_up = true;
+}
+
 static void watch_clock(struct assignment *assignment)
 {
-    if (assignment->ask_for_help_at == UINT64_MAX && settings.deadline == UINT64_MAX)
+    if (assignment->ask_for_help_at == UINT64_MAX && settings.deadline == NO_DEADLINE &&
+        !has_given_up)
         return;
     uint64_t now = clock_now();
-    if (now >= settings.deadline && assignment->resident)
+    if ((now >= settings.deadline || has_given_up) && assignment->resident)
         report_timeout(assignment->resident);
     if (now >= assignment->ask_for_help_at) {
         assignment->ask_for_help_at = UINT64_MAX;
@@ -121,7 +134,7 @@ static bool admit_group(struct assignment *assignment)
     struct dispatch *dispatch = assignment->dispatch;
     bool new_batch = assignment->next == assignment->end;
     if (new_batch) {
-        if (!has_unclaimed_groups(dispatch))
+        if (!has_unclaimed_groups(dispatch) || (assignment->is_helper && dispatch->is_serial))
             return false;
         uint64_t first = atomic_fetch_add(&dispatch->next_group, dispatch->batch);
         if (first >= dispatch->groups)
@@ -156,6 +169,18 @@ static bool run_residents(struct assignment *assignment)
     return all_wait;
 }
 
+/* If each block waits for the one before, threads only take turns, and each turn may cost a time
+ * slice of the host's. So where a thread mostly waits, the queue's own thread does all the rest. */
+static void account_for_waiting(struct assignment *assignment, bool all_wait)
+{
+    uint64_t now = clock_now();
+    if (assignment->waiting_since)
+        assignment->waited += now - assignment->waiting_since;
+    assignment->waiting_since = all_wait ? now : 0;
+    if (assignment->waited > TOLERATED_WAIT && assignment->waited > (now - assignment->start) / 2)
+        assignment->dispatch->is_serial = true;
+}
+
 static pthread_key_t worker_key;
 
 static void free_worker(void *worker)
@@ -178,15 +203,23 @@ static struct worker *this_worker(void)
     return pthread_getspecific(worker_key);
 }
 
-static void work(struct dispatch *dispatch, uint64_t ask_for_help_at)
+static void work(struct dispatch *dispatch, bool is_helper)
 {
-    struct assignment assignment = {
-        .worker = this_worker(), .dispatch = dispatch, .ask_for_help_at = ask_for_help_at};
+    bool could_use_help = !is_helper && dispatch->groups > 1 && machine.host_cores > 1;
+    uint64_t start = could_use_help || is_helper ? clock_now() : 0;
+    struct assignment assignment = {.worker = this_worker(),
+                                    .dispatch = dispatch,
+                                    .start = start,
+                                    .is_helper = is_helper,
+                                    .ask_for_help_at =
+                                        could_use_help ? start + TIME_BEFORE_HELP : UINT64_MAX};
     worker_use_gpu(assignment.worker, dispatch->kernel.gpu);
 
     unsigned rounds = 0;
     while (assignment.resident || (!dispatch->queue->closing && admit_group(&assignment))) {
         bool all_wait = run_residents(&assignment);
+        if (all_wait || assignment.waiting_since)
+            account_for_waiting(&assignment, all_wait);
         if (!assignment.resident)
             continue;
         watch_clock(&assignment);
@@ -204,8 +237,16 @@ void scheduler_run(struct dispatch *dispatch)
     uint64_t small_part = dispatch->groups / (16 * machine.host_cores);
     dispatch->batch = MAX(MIN(small_part, THREADS_PER_BATCH / (size[0] * size[1] * size[2])), 1);
 
-    bool could_use_help = dispatch->groups > 1 && machine.host_cores > 1;
-    work(dispatch, could_use_help ? clock_now() + TIME_BEFORE_HELP : UINT64_MAX);
+    /* What XNACK made reachable may have been unmapped since. */
+    if (machine.xnack)
+        memory_generation++;
+    bool is_counted = membership.run && (settings.check || settings.deadline != NO_DEADLINE);
+    if (is_counted)
+        membership.run->kernels_running++;
+
+    work(dispatch, false);
     if (dispatch->wants_help)
         dismiss_helpers(dispatch);
+    if (is_counted)
+        membership.run->kernels_running--;
 }

@@ -20,6 +20,8 @@ static void report(enum outcome outcome, const struct finding *finding, const ch
         fprintf(out, "  %s\n", finding->other_role);
         print_site(out, finding->other_site);
     }
+    if (finding->cure)
+        fprintf(out, "  likely cure: %s\n", finding->cure);
     message_announce(&message, outcome);
 }
 

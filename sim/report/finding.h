@@ -5,12 +5,19 @@
 #include "common/fatal.h"
 #include "common/verdict.h"
 #include "report/site.h"
+#include "wave/access.h"
 
 struct finding {
+    enum check check;
     const struct site *site;
     /* An earlier event that has a part in it, and the words that introduce it: "written" */
     const struct site *other_site;
     const char *other_role;
+    /* The memory in question, if there is any. */
+    bool has_address;
+    enum space space;
+    uint64_t address;
+    const char *cure; /* what most often mends it, or NULL */
 };
 
 /* For a bug that a checker has found. Write the caller so that it can go on afterwards. */

@@ -20,6 +20,7 @@ struct function {
     Elf *elf;
     const char *name;
     uint64_t address, offset; /* in the code object, and in the function */
+    bool is_unreadable;
 };
 
 /* Memory is read through /proc, which fails where a pointer to freed memory would crash. */
@@ -105,6 +106,7 @@ static bool find_function(uint64_t address, struct function *function)
     const struct link_map *object = code_object_of(address);
     size_t size;
     char *image = object ? read_image(object->l_name, &size) : NULL;
+    function->is_unreadable = object && !image;
     if (!image)
         return false;
     elf_version(EV_CURRENT);
@@ -135,9 +137,16 @@ char *function_name(uint64_t address)
     return name;
 }
 
-bool is_program_kernel(const char *name)
+/* The HSA runtime's own are in no code object. A kernel whose object cannot be read counts as the
+ * program's. */
+bool is_runtime_kernel(uint64_t entry)
 {
-    return name && *name && !after_prefix(name, "__amd_rocclr_");
+    struct function function = {.is_unreadable = false};
+    if (!find_function(entry, &function))
+        return !function.is_unreadable;
+    bool is_runtime = after_prefix(function.name, "__amd_rocclr_");
+    close_function(&function);
+    return is_runtime;
 }
 
 static Dwarf_Word attribute(Dwarf_Die *die, unsigned name)

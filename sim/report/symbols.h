@@ -9,8 +9,8 @@
 /* Demangled, and for the caller to free. NULL if unknown. */
 char *function_name(uint64_t address);
 
-/* False for the runtime's own copy and fill kernels, some of which have no name. */
-bool is_program_kernel(const char *name);
+/* Whether a kernel is one of those with which the runtime copies and fills. */
+bool is_runtime_kernel(uint64_t entry);
 
 /* Prints where the code comes from, through each level of inlining. */
 void print_source_lines(FILE *out, uint64_t address);

@@ -123,7 +123,7 @@ bool disassemble_at(const struct gpu *gpu, unsigned lanes, uint64_t address,
                     struct disassembly *result)
 {
     struct mapping mapping;
-    if (address % 4 != 0 || !memory_find_mapping(gpu, address, &mapping))
+    if (address % 4 != 0 || !memory_find_mapping(gpu, address, false, &mapping))
         return false;
     uint64_t offset = address - mapping.start;
     *result = disassemble(&gpu->target, lanes, mapping.host + offset, mapping.size - offset);

@@ -20,6 +20,7 @@ struct kernel {
     uint32_t shared_bytes, private_bytes;
     /* While this is the same, so is the code at each address. */
     uint64_t code_serial;
+    atomic_uint waves_given_way; /* while they waited for the host */
 };
 
 /* A host thread that runs workgroups. */

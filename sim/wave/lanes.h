@@ -4,6 +4,10 @@
 
 #include "wave/wave.h"
 
+#if defined(__FAST_MATH__) || __FINITE_MATH_ONLY__
+#error "hip-sim needs exact arithmetic: take -Ofast and -ffast-math out of CC"
+#endif
+
 /* Compiles a function for each level of vector instructions. The loader picks one. */
 #ifndef VECTORISED
 #if defined(__x86_64__) && __GNUC__ >= 12

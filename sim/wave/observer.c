@@ -23,9 +23,20 @@ void observers_install(void)
         if (offered[i]->is_wanted()) {
             observers.each[observers.count++] = offered[i];
             observers.spaces |= offered[i]->spaces;
-            observers.want_instructions |= offered[i]->instruction != NULL;
+            observers.want_after_access |= offered[i]->after_coherent_access != NULL;
         }
     }
+}
+
+uint32_t observers_of_instruction(const struct effects *effects)
+{
+    uint32_t slots = 0;
+    for (unsigned slot = 0; slot < observers.count; slot++) {
+        const struct observer *each = observers.each[slot];
+        if (each->instruction && (!each->wants_instruction || each->wants_instruction(effects)))
+            slots |= 1U << slot;
+    }
+    return slots;
 }
 
 void observe_group_start(struct group *group)

@@ -35,6 +35,13 @@ struct observer {
     void (*instruction)(void *state, struct wave *wave, const struct effects *effects);
     void (*access)(void *state, struct wave *wave, const struct access *access);
     unsigned spaces; /* a bit for each space whose accesses are wanted */
+    /* Asked once for each instruction, as it is translated. NULL means all. */
+    bool (*wants_instruction)(const struct effects *effects);
+    /* Comes after each access that may read what another core has just written: an atomic, or a
+     * load that bypasses a cache. */
+    void (*after_coherent_access)(void *state, struct wave *wave);
+    /* A wave arrives at a barrier of the whole grid, and later leaves it. */
+    void (*grid_barrier)(void *state, struct wave *wave, bool leaves);
 
     void (*launch)(const void *queue, const struct kernel *kernel);
     void (*launch_end)(const void *queue, const struct kernel *kernel);
@@ -65,7 +72,7 @@ extern struct observers {
     unsigned count;
     const struct observer *each[MAX_OBSERVERS];
     unsigned spaces;
-    bool want_instructions;
+    bool want_after_access;
 } observers;
 
 /* Picks the observers that are wanted. Code translated earlier does not call them. */
@@ -78,6 +85,9 @@ void observers_install(void);
 
 #define NOTIFY_OBSERVERS_OF(group, hook, ...)                                                      \
     NOTIFY_OBSERVERS(hook, (group)->observer_state[slot], __VA_ARGS__)
+
+/* A bit for each observer that wants to see this instruction. */
+uint32_t observers_of_instruction(const struct effects *effects);
 
 void observe_group_start(struct group *group);
 void observers_free_state(struct group *group);

@@ -50,7 +50,7 @@ union given {
         bool reads_inactive, fills_zero, from_other_row;
     } permlane;
     const struct lane_map *lane_map;
-    const struct effects *effects;
+    const struct shown_instruction *shown;
     const char *refusal;
 };
 

@@ -38,6 +38,7 @@ struct wave {
     _Alignas(64) uint32_t s[SCALAR_SLOTS];
     uint32_t grid_barrier_round;
     enum barrier_phase barrier_phase;
+    uint64_t interrupt_time;
     _Alignas(64) row temporary[TEMPORARY_ROWS]; /* values between the steps of one instruction */
     row v[VECTOR_REGISTERS + WIDEST_OPERAND];
 };

@@ -29,3 +29,17 @@ after_changing() {
     after_changing lib/include/hip-samples/hip-samples.h lib/libhip-samples.a
     output_has "--emit-static-lib -o lib/libhip-samples.a"
 }
+
+@test "-Ofast in CFLAGS leaves arithmetic exact" {
+    needs_simulator
+    cd "$BATS_TEST_TMPDIR"
+    run -0 env -u MAKEFLAGS "$MAKE" -C "$top_builddir" -n -W config.h -W sim/libcore.a V=1 \
+        CFLAGS='-Ofast -ffinite-math-only -freciprocal-math' sim/hip-sim-preload.so
+    local flags
+    flags=$(grep -e '-shared' <<<"$output" | tr ' ' '\n' | grep -E '^-(O|f)')
+    echo 'float third(float x) { return x / 3; }
+        int main(void) { volatile float tiny = 1e-40f, five = 5, zero = 0;
+            return !(tiny * 2 > 0 && third(five) == five / (zero + 3) && __builtin_isnan(zero / zero)); }' >exact.c
+    # shellcheck disable=SC2086 # a list of flags
+    $CC $flags exact.c -o exact && ./exact
+}

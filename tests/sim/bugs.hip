@@ -1,30 +1,12 @@
 /* Usage: bugs CASE|clean
  * Runs a kernel with a planted bug, or the twins of all of them without it. The tests find a bug's
  * line by the comment that names it. */
-#include <hip/hip_runtime.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+#include "cases.h"
 
 enum {
     COUNT = 101,
     THREADS = 128,
 };
-
-static void check(hipError_t error)
-{
-    if (error != hipSuccess) {
-        fprintf(stderr, "%s\n", hipGetErrorName(error));
-        exit(3);
-    }
-}
-
-template <typename T> static T *allocate(size_t count)
-{
-    T *pointer;
-    check(hipMalloc(&pointer, count * sizeof(T)));
-    return pointer;
-}
 
 template <typename T> __global__ void fill(T *data, int first, int end)
 {
@@ -50,9 +32,7 @@ static void straddle(bool bug)
 
 static void pinned_overrun(bool bug)
 {
-    int *data;
-    check(hipHostMalloc(&data, COUNT * sizeof *data));
-    fill<<<2, 64>>>(data, 0, COUNT + bug);
+    fill<<<2, 64>>>(allocate_pinned<int>(COUNT), 0, COUNT + bug);
 }
 
 static void managed_overrun(bool bug)

@@ -4,9 +4,9 @@
 
 topology=/sys/class/kfd/kfd/topology
 
-@test "arguments, input and exit status pass through, supervised or not" {
+@test "arguments, input and exit status pass through" {
     for option in -- --check; do
-        run -7 hip-sim $option sh -c 'cat; printf "<%s>" "$@"; exit 7' sh --gpu 'a b' '' <<<in
+        run -7 --separate-stderr hip-sim $option sh -c 'cat; printf "<%s>" "$@"; exit 7' sh --gpu 'a b' '' <<<in
         [ "$output" = $'in\n<--gpu><a b><>' ]
     done
 }

@@ -6,7 +6,7 @@ simulator=${SIM_DIR:-${top_builddir:?}}
 PATH=$simulator:$PATH
 programs=$top_builddir/tests/sim
 # shellcheck disable=SC2034 # for the files that load this one
-bugs=$programs/bugs packets=$programs/packets
+bugs=$programs/bugs packets=$programs/packets process=$programs/process
 
 setup() {
     needs_simulator

@@ -1,5 +1,6 @@
-sim_bats = tests/sim/checkers.bats tests/sim/command.bats
-EXTRA_DIST += $(sim_bats) tests/sim/common.bash tests/sim/run-sanitized tests/sim/sweep \
+sim_bats = tests/sim/checkers.bats tests/sim/command.bats tests/sim/process.bats \
+	tests/sim/verdict.bats
+EXTRA_DIST += $(sim_bats) tests/sim/common.bash tests/sim/copies.c tests/sim/run-sanitized tests/sim/sweep \
 	tests/sim/differential/harness.h tests/sim/differential/operations.h
 
 .PHONY: check-sim-long check-sim-sanitized
@@ -9,11 +10,16 @@ if BATS
 TESTS += $(sim_bats)
 endif
 
-check_PROGRAMS += tests/sim/bugs tests/sim/packets tests/sim/unknown-instructions
-tests_sim_bugs_SOURCES = tests/sim/bugs.hip
+check_PROGRAMS += tests/sim/bugs tests/sim/packets tests/sim/process \
+	tests/sim/unknown-instructions
+tests_sim_bugs_SOURCES = tests/sim/bugs.hip tests/sim/cases.h
 tests_sim_bugs_LINK = $(HIP_LINK)
 tests_sim_bugs_LDADD = $(HIP_LIBS)
 tests/sim/bugs.o: private OBJECT_HIPFLAGS = -gline-tables-only
+tests_sim_process_SOURCES = tests/sim/process.hip tests/sim/cases.h
+tests_sim_process_LINK = $(HIP_LINK)
+tests_sim_process_LDADD = $(HIP_LIBS) -ldl
+plain_hip_objects += tests/sim/process.o
 tests_sim_packets_CPPFLAGS = $(AM_CPPFLAGS) $(SIM_HSA_CPPFLAGS)
 tests_sim_packets_LDFLAGS = $(AM_LDFLAGS) $(filter -L%,$(HIP_LIBS))
 tests_sim_packets_LDADD = -lhsa-runtime64
@@ -100,7 +106,8 @@ $(sanitized)/libcore.a: $(call sanitized_objects,$(sim_libcore_a_SOURCES))
 $(sanitized)/sim/hip-sim-core.so: $(call sanitized_objects,$(sim_hip_sim_core_so_SOURCES)) \
 		$(sanitized)/libcore.a
 	$(AM_V_CCLD)$(sanitizing_cc) -shared -o $@ $(filter %.o,$^) $(sanitized_core_libs)
-$(sanitized)/sim/hip-sim-preload.so: $(call sanitized_objects,$(sim_hip_sim_preload_so_SOURCES))
+$(sanitized)/sim/hip-sim-preload.so: $(call sanitized_objects,$(sim_hip_sim_preload_so_SOURCES)) \
+		$(sanitized)/libcore.a
 	$(AM_V_CCLD)$(sanitizing_cc) -shared -o $@ $^
 $(sanitized)/hip-sim: $(call sanitized_objects,$(hip_sim_SOURCES)) $(sanitized)/libcore.a
 	$(AM_V_CCLD)$(sanitizing_cc) -o $@ $^

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <err.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -108,6 +109,16 @@ static struct words named_targets(const char *list)
     return targets;
 }
 
+/* These speak of the machine's own GPUs, and would hide or rename the simulated ones. */
+static void forget_real_gpus(void)
+{
+    static const char *const variables[] = {"HSA_OVERRIDE_GFX_VERSION", "HSA_XNACK",
+                                            "ROCR_VISIBLE_DEVICES",     "HIP_VISIBLE_DEVICES",
+                                            "CUDA_VISIBLE_DEVICES",     "GPU_DEVICE_ORDINAL"};
+    for (size_t i = 0; i < LENGTH(variables); i++)
+        unsetenv(variables[i]);
+}
+
 struct places simulated_places(const char *targets, int device, int seconds)
 {
     if (ON_NVIDIA)
@@ -117,6 +128,7 @@ struct places simulated_places(const char *targets, int device, int seconds)
         return (struct places){.why_none = "hip-sim is not installed: apt install hip-sim, or "
                                            "see what configure's summary says of it"};
     require_device(device, SIMULATED_GPUS);
+    forget_real_gpus();
 
     struct words supported = simulator_processors(seconds);
     struct words chosen = targets ? named_targets(targets) : default_target(&supported);

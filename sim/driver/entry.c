@@ -1,0 +1,71 @@
+#include "driver/entry.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <unistd.h>
+
+#include "common/util.h"
+#include "driver/ending.h"
+#include "driver/ioctl.h"
+#include "driver/topology.h"
+#include "machine/program.h"
+#include "queues/signal.h"
+#include "wave/observer.h"
+
+static pid_t user;
+
+/* Not when the core is loaded: a shell does that just to look for /dev/kfd, and may then fork. */
+static void start_using_gpus(void)
+{
+    user = getpid();
+    if (settings.check && !membership.run)
+        announce(
+            REMARK,
+            "hip-sim: this process has lost touch with the hip-sim command, so only its own exit status will show a finding\n");
+    for (unsigned i = 0; i < machine.gpu_count; i += settings.count)
+        program_hint_at_missing_code(&machine.gpus[i].target);
+    observers_install();
+    ending_prepare();
+}
+
+/* The queues' threads do not survive a fork. ROCm does not either. */
+static int serve_ioctl(unsigned long request, void *arguments)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, start_using_gpus);
+    return user == getpid() ? driver_ioctl(request, arguments) : EBADF;
+}
+
+static const struct gpu *gpu_of(int render_minor)
+{
+    unsigned index = (unsigned)render_minor - FIRST_RENDER_MINOR;
+    return index < machine.gpu_count ? &machine.gpus[index] : NULL;
+}
+
+static void note_allocation(void *pointer, size_t size)
+{
+    NOTIFY_OBSERVERS(allocation, pointer, size);
+}
+
+EXPORT const struct core *hip_sim_core(const struct settings *wanted,
+                                       const struct membership *joined)
+{
+    static const struct core core = {
+        .gpu = gpu_of,
+        .topology_read = topology_read,
+        .topology_entry = topology_entry,
+        .ioctl = serve_ioctl,
+        .map = memory_map_for_program,
+        .drain = ending_drain,
+        .finish = ending_finish,
+        .allocates_with_pitch = program_allocates_with_pitch,
+        .doorbell_rung = queues_wake,
+        .await_signal = signal_await_on_host,
+        .allocated = note_allocation,
+        .keeps_freed = observe_free,
+    };
+    settings = *wanted;
+    membership = *joined;
+    machine_configure();
+    return &core;
+}
