@@ -21,6 +21,10 @@
 
 void family_add(const char *name, void (*run_cases)(void));
 
+/* A program's main. Its arguments are [TARGET [FAMILY [SEED]]], where the names are shell patterns.
+ * The function may be NULL. */
+int run_families(int argc, char **argv, void (*start_target)(void));
+
 /* gfx90a and gfx94x */
 static inline bool is_cdna2_or_later(void)
 {

@@ -35,6 +35,7 @@ tests_sim_instructions_test_SOURCES = \
 	tests/sim/instructions/completeness.c \
 	tests/sim/instructions/completeness.h \
 	tests/sim/instructions/expect.c \
+	tests/sim/instructions/family.c \
 	tests/sim/instructions/family.h \
 	tests/sim/instructions/flow.c \
 	tests/sim/instructions/hardware_registers.c \
