@@ -39,10 +39,11 @@ sim_checkers = \
 
 noinst_LIBRARIES += sim/libcore.a
 sim_libcore_a_SOURCES = \
-	sim/common/checks.h \
+	sim/common/checks.c sim/common/checks.h \
 	sim/common/clock.h \
 	sim/common/fatal.c sim/common/fatal.h \
 	sim/common/features.c sim/common/features.h \
+	sim/common/intern.c sim/common/intern.h \
 	sim/common/message.h \
 	sim/common/run.c sim/common/run.h \
 	sim/common/settings.c sim/common/settings.h \
@@ -68,7 +69,10 @@ sim_libcore_a_SOURCES = \
 	sim/wave/wave.h \
 	sim/report/fault.c sim/report/fault.h \
 	sim/report/finding.c sim/report/finding.h \
+	sim/report/frames.c sim/report/frames.h \
 	sim/report/hang.c sim/report/hang.h \
+	sim/report/host_site.c sim/report/host_site.h \
+	sim/report/object.c sim/report/object.h \
 	sim/report/site.c sim/report/site.h \
 	sim/report/symbols.c sim/report/symbols.h \
 	sim/isa/access.c sim/isa/access.h \

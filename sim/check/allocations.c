@@ -77,7 +77,7 @@ static bool put_in_quarantine(void *pointer, release_function *release)
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     struct allocation allocation;
     if (is_in_freed(pointer, &allocation)) {
-        report_finding(&(struct finding){.check = CHECK_API},
+        report_finding(&(struct finding){.check = CHECK_API, .host_site = host_site_here()},
                        "double free of the %s allocation of %ju bytes at 0x%jx", allocation.kind,
                        (uintmax_t)allocation.size, (uintmax_t)allocation.start);
         return true;

@@ -28,7 +28,7 @@ char *list_descendants(void);
 
 struct ending {
     int status; /* the program's, as from wait */
-    bool timed_out;
+    bool timed_out, was_interrupted;
 };
 
 /* Prints what the user has not yet seen, and why the exit status is not the program's own. Returns

@@ -17,7 +17,9 @@ static enum outcome overriding_outcome(const struct run *run, struct ending endi
     bool is_strict = run->settings.check || run->settings.deadline != NO_DEADLINE;
     if (ending.timed_out || run->outcomes[TIMED_OUT])
         return TIMED_OUT;
-    if (!is_strict || !looks_fine(ending.status))
+    /* What became of a program after it went on from a bug matters less than the bug. */
+    bool went_on = run->settings.keep_going && !ending.was_interrupted;
+    if (!went_on && (!is_strict || !looks_fine(ending.status)))
         return REMARK;
     return run->outcomes[FINDING]           ? FINDING
            : run->outcomes[CANNOT_SIMULATE] ? CANNOT_SIMULATE
@@ -49,9 +51,12 @@ static void print_log(const struct run *run, bool failed)
         bool prints = needs_printing(run, entry, failed);
         if (prints)
             fputs(entry->text, stderr);
-        if (outer && entry->outcome != HINT)
-            run_log(outer, entry->outcome, prints ? membership.first_stderr : entry->shown_on,
-                    entry->text);
+        if (!outer || entry->outcome == HINT)
+            continue;
+        struct log_entry *copy = run_log(
+            outer, entry->outcome, prints ? membership.first_stderr : entry->shown_on, entry->text);
+        if (copy)
+            copy->repeats = entry->repeats;
     }
     if (run->log_used > run->log_capacity)
         error(0, 0, "there were more reports than could be kept");
@@ -59,11 +64,24 @@ static void print_log(const struct run *run, bool failed)
         outer->ran_kernel = true;
 }
 
+static void print_counts(const struct run *run)
+{
+    for (const struct log_entry *entry = NULL; (entry = run_next_entry(run, entry));) {
+        const char *text = after_prefix(entry->text, "hip-sim: ");
+        if (text && entry->outcome == FINDING)
+            error(0, 0, "%ju time%s: %.*s", (uintmax_t)entry->repeats + 1,
+                  entry->repeats ? "s" : "", (int)strcspn(text, "\n"), text);
+    }
+}
+
 static void print_summary(const struct options *options, const struct run *run,
-                          enum outcome outcome, int own_status)
+                          enum outcome outcome, int status)
 {
     unsigned count = run->outcomes[outcome];
-    if (outcome == FINDING)
+    int own_status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+    if (outcome == FINDING && own_status == EXIT_FINDING)
+        error(0, 0, "--check found %u bug%s", count, count == 1 ? "" : "s");
+    else if (outcome == FINDING)
         error(0, 0, "--check found %u bug%s, so the exit status is %d and not the program's %d",
               count, count == 1 ? "" : "s", EXIT_FINDING, own_status);
     else if (outcome == CANNOT_SIMULATE)
@@ -92,8 +110,10 @@ int conclude(const struct options *options, struct run *run, struct ending endin
             error(0, 0, "a process ended in the middle of a kernel, whose rest was not checked");
     }
 
+    if (run->settings.keep_going)
+        print_counts(run);
     if (outcome == REMARK)
         return 0;
-    print_summary(options, run, outcome, WEXITSTATUS(ending.status));
+    print_summary(options, run, outcome, ending.status);
     return exit_status_of(outcome);
 }

@@ -16,6 +16,7 @@ enum {
     OPTION_GPU = 256,
     OPTION_COUNT,
     OPTION_CHECK,
+    OPTION_KEEP_GOING,
     OPTION_TIMEOUT,
     OPTION_STATS,
     OPTION_LIST_GPUS,
@@ -37,10 +38,12 @@ static const struct argp_option option_table[] = {
      "(default: a target that the program contains, else gfx90a)",
      0},
     {"count", OPTION_COUNT, "N", 0, "simulate N GPUs of each target (default: 1)", 0},
-    {"check", OPTION_CHECK, NULL, 0,
-     "stop at an access outside an allocation, a use after free, a race in shared memory, or a "
-     "read of shared memory that nothing wrote",
+    {"check", OPTION_CHECK, "LIST", OPTION_ARG_OPTIONAL,
+     "stop at the first bug. LIST picks from bounds, races, undefined, host-access, api, barriers, "
+     "waits, atomics, leaks, all and default (all but leaks); no-NAME drops one",
      0},
+    {"keep-going", OPTION_KEEP_GOING, NULL, 0,
+     "report each distinct bug once, count its repeats, and let the program finish", 0},
     {"timeout", OPTION_TIMEOUT, "SECONDS", 0,
      "end the program after this long, and report where the waves stand", 0},
     {"stats", OPTION_STATS, NULL, 0,
@@ -68,6 +71,27 @@ static void parse_count(const char *text, struct options *options, struct argp_s
     options->settings.count = (unsigned)count;
 }
 
+static void parse_checks(const char *text, struct settings *wanted, struct argp_state *state)
+{
+    static const char separators[] = ", \t\r\n";
+    unsigned checks = wanted->check ? wanted->checks : 0;
+    bool has_start = wanted->check;
+    char *list = strdupa(text), *position;
+    for (char *item = strtok_r(list, separators, &position); item;
+         item = strtok_r(NULL, separators, &position)) {
+        bool drops = strncasecmp(item, "no-", strlen("no-")) == 0;
+        unsigned named = checks_named(drops ? item + strlen("no-") : item);
+        if (!named)
+            argp_error(state, "--check has no check called '%s'", item);
+        checks = drops ? (has_start ? checks : DEFAULT_CHECKS) & ~named : checks | named;
+        has_start = true;
+    }
+    if (!checks)
+        argp_error(state, "--check=%s leaves nothing to check", text);
+    wanted->check = true;
+    wanted->checks = checks;
+}
+
 static void parse_timeout(const char *text, struct options *options, struct argp_state *state)
 {
     char *end;
@@ -90,7 +114,10 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
         parse_timeout(text, options, state);
         return 0;
     case OPTION_CHECK:
-        options->settings.check = true;
+        parse_checks(text ? text : "default", &options->settings, state);
+        return 0;
+    case OPTION_KEEP_GOING:
+        options->settings.keep_going = true;
         return 0;
     case OPTION_STATS:
         options->settings.stats = true;
@@ -130,7 +157,10 @@ static void join_outer_run(struct settings *inner)
         return;
     close(descriptor);
     const struct settings *outer = &membership.run->settings;
+    if (outer->check)
+        inner->checks = outer->checks | (inner->check ? inner->checks : 0);
     inner->check |= outer->check;
+    inner->keep_going |= outer->keep_going;
     inner->deadline = MIN(inner->deadline, outer->deadline);
 }
 

@@ -179,6 +179,7 @@ void supervise(const struct options *options)
     if (ending.timed_out || ending_signal)
         end_descendants(ending.timed_out ? 0 : TIME_TO_END);
 
+    ending.was_interrupted = ending_signal;
     int status = conclude(options, run, ending);
     end_like(status ? W_EXITCODE(status, 0) : ending.status);
 }

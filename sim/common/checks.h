@@ -18,4 +18,11 @@ enum check {
 /* Right programs leave memory to the exit. */
 #define DEFAULT_CHECKS (((1U << CHECKS) - 1) & ~(1U << CHECK_LEAKS))
 
+/* As the user writes it: "host-access". */
+const char *check_name(enum check check);
+
+/* The checks that a name stands for, a bit for each, or 0. It may be "all" or "default" too, and
+ * in any letter case. */
+unsigned checks_named(const char *name);
+
 #endif

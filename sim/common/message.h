@@ -19,11 +19,18 @@ static inline FILE *message_start(struct message *message)
     return message->out = must(open_memstream(&message->text, &message->length));
 }
 
-static inline void message_announce(struct message *message, enum outcome outcome)
+/* Returns the text, for the caller to free. */
+static inline char *message_finish(struct message *message)
 {
     fclose(message->out);
-    announce(outcome, must(message->text));
+    return must(message->text);
+}
+
+static inline struct log_entry *message_announce(struct message *message, enum outcome outcome)
+{
+    struct log_entry *entry = announce(outcome, message_finish(message));
     free(message->text);
+    return entry;
 }
 
 #endif

@@ -128,16 +128,18 @@ int run_join(void)
     return descriptor;
 }
 
-void run_log(struct run *run, enum outcome outcome, struct file_identity shown_on, const char *text)
+struct log_entry *run_log(struct run *run, enum outcome outcome, struct file_identity shown_on,
+                          const char *text)
 {
     size_t size = roundup(sizeof(struct log_entry) + strlen(text) + 1, _Alignof(struct log_entry));
     uint64_t start = atomic_fetch_add(&run->log_used, size);
     run->outcomes[outcome]++;
     if (start + size > run->log_capacity)
-        return;
+        return NULL;
     struct log_entry *entry = (struct log_entry *)(run->log + start);
-    *entry = (struct log_entry){(uint32_t)size, outcome, shown_on};
+    *entry = (struct log_entry){.size = (uint32_t)size, .outcome = outcome, .shown_on = shown_on};
     memcpy(entry->text, text, strlen(text));
+    return entry;
 }
 
 const struct log_entry *run_next_entry(const struct run *run, const struct log_entry *entry)

@@ -34,6 +34,7 @@ struct log_entry {
     uint32_t size; /* with the text and padding */
     enum outcome outcome;
     struct file_identity shown_on; /* where its process printed it */
+    _Atomic uint64_t repeats;      /* how often it happened again, and was not printed */
     char text[];
 };
 
@@ -59,9 +60,9 @@ struct run *run_create(void);
 /* Fills in the membership. Returns the record's descriptor, or -1. */
 int run_join(void);
 
-/* A full log drops the text. */
-void run_log(struct run *run, enum outcome outcome, struct file_identity shown_on,
-             const char *text);
+/* A full log drops the text, and gives NULL. */
+struct log_entry *run_log(struct run *run, enum outcome outcome, struct file_identity shown_on,
+                          const char *text);
 /* Takes NULL for the first entry, and returns it after the last. */
 const struct log_entry *run_next_entry(const struct run *run, const struct log_entry *entry);
 

@@ -25,7 +25,7 @@ enum {
 struct settings {
     char gpus[1024]; /* a list of targets, or empty to pick one from the program */
     unsigned count;  /* GPUs of each target */
-    bool check, stats;
+    bool check, stats, keep_going;
     unsigned checks;   /* a bit for each that --check makes */
     uint64_t deadline; /* on CLOCK_MONOTONIC, in nanoseconds */
 };

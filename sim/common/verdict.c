@@ -34,15 +34,17 @@ static bool write_all(const char *text)
 
 /* If descriptor 2 has changed, it may be one of the program's data files. The command prints what
  * could not be printed here. */
-void announce(enum outcome outcome, const char *text)
+struct log_entry *announce(enum outcome outcome, const char *text)
 {
     announcements_hold();
     struct file_identity shown_on = identify_file(STDERR_FILENO);
     if (outcome == HINT || !is_same_file(shown_on, membership.first_stderr) || !write_all(text))
         shown_on = (struct file_identity){0, 0};
+    struct log_entry *entry = NULL;
     if (membership.run && (outcome != REMARK || !shown_on.inode))
-        run_log(membership.run, outcome, shown_on, text);
+        entry = run_log(membership.run, outcome, shown_on, text);
     announcements_release();
+    return entry;
 }
 
 /* The program's exit handlers would wait for the GPU, and so would our own _exit. */

@@ -23,8 +23,8 @@ static inline int exit_status_of(enum outcome outcome)
     return outcome == FINDING ? EXIT_FINDING : EXIT_CANNOT_SIMULATE;
 }
 
-/* Takes whole lines. */
-void announce(enum outcome outcome, const char *text);
+/* Takes whole lines. Returns their entry in the run's log, or NULL. */
+struct log_entry *announce(enum outcome outcome, const char *text);
 
 noreturn void end_program(enum outcome outcome);
 

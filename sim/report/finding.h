@@ -4,14 +4,21 @@
 
 #include "common/fatal.h"
 #include "common/verdict.h"
+#include "report/host_site.h"
 #include "report/site.h"
 #include "wave/access.h"
 
 struct finding {
     enum check check;
     const struct site *site;
-    /* An earlier event that has a part in it, and the words that introduce it: "written" */
+    /* The host's call, if the host did it or asked for it, and the words that introduce it:
+     * "freed". NULL means "called". */
+    const struct host_site *host_site;
+    const char *host_role;
+    /* An earlier event that has a part in it, on a GPU or on the host, and the words that introduce
+     * it: "written" */
     const struct site *other_site;
+    const struct host_site *other_host_site;
     const char *other_role;
     /* The memory in question, if there is any. */
     bool has_address;
@@ -20,11 +27,11 @@ struct finding {
     const char *cure; /* what most often mends it, or NULL */
 };
 
-/* For a bug that a checker has found. Write the caller so that it can go on afterwards. */
+/* For a bug that a checker has found. Write the caller so that it can go on afterwards.
+ *
+ * Two findings are the same if they have the same check, format and places in the code, whatever
+ * their threads and arguments. A repeat is only counted, which costs little. */
 PRINTF_LIKE(2) void report_finding(const struct finding *finding, const char *format, ...);
-
-/* Whether report_finding returns. If not, the first finding ends the program. */
-extern bool keep_going;
 
 /* For what no wave can go on from. */
 PRINTF_LIKE(3)

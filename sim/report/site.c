@@ -13,6 +13,7 @@ struct site site_of_thread(const struct group *group, unsigned thread, uint64_t 
         .gpu = kernel->gpu,
         .kernel_entry = kernel->entry,
         .pc = pc,
+        .code_serial = kernel->code_serial,
         .block = {group->id[0], group->id[1], group->id[2]},
         .thread = {thread % size[0], thread / size[0] % size[1], thread / size[0] / size[1]},
         .wave = thread / kernel->lanes,
@@ -37,7 +38,10 @@ void print_block(FILE *out, const struct site *site)
 void print_code(FILE *out, const struct site *site)
 {
     struct disassembly disassembly;
-    print_source_lines(out, site->pc);
+    struct frames frames = {0};
+    add_device_frames(&frames, site->pc);
+    print_device_frames(out, &frames);
+    frames_free(&frames);
     if (disassemble_at(site->gpu, site->lanes, site->pc, &disassembly))
         fprintf(out, "    instruction: %s\n", disassembly.text);
     else

@@ -13,7 +13,7 @@ enum {
 /* It points to nothing that ends with its wave, so a checker may keep it for a later report. */
 struct site {
     const struct gpu *gpu;
-    uint64_t kernel_entry, pc;
+    uint64_t kernel_entry, pc, code_serial;
     uint32_t block[3], thread[3];
     unsigned wave, lanes;
 };

@@ -4,7 +4,11 @@
 
 #include <stdbool.h>
 #include <stdint.h>
-#include <stdio.h>
+
+#include "report/frames.h"
+
+/* The one that holds the address. Returns false if there is none, or it cannot be read. */
+bool open_code_object(uint64_t address, struct object *object);
 
 /* Demangled, and for the caller to free. NULL if unknown. */
 char *function_name(uint64_t address);
@@ -12,7 +16,7 @@ char *function_name(uint64_t address);
 /* Whether a kernel is one of those with which the runtime copies and fills. */
 bool is_runtime_kernel(uint64_t entry);
 
-/* Prints where the code comes from, through each level of inlining. */
-void print_source_lines(FILE *out, uint64_t address);
+/* Adds where the code comes from, through each level of inlining. */
+void add_device_frames(struct frames *frames, uint64_t address);
 
 #endif

@@ -46,10 +46,11 @@ void announcements_release(void)
 {
 }
 
-void announce(enum outcome outcome, const char *text)
+struct log_entry *announce(enum outcome outcome, const char *text)
 {
     (void)outcome;
     snprintf(rig.report, sizeof rig.report, "%s", text);
+    return NULL;
 }
 
 void end_program(enum outcome outcome)

@@ -1,0 +1,100 @@
+#include "report/object.h"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <gelf.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "common/fatal.h"
+
+static bool finish_opening(struct object *object)
+{
+    if (!object->elf) {
+        free(object->image);
+        return false;
+    }
+    object->dwarf = dwarf_begin_elf(object->elf, DWARF_C_READ, NULL);
+    return true;
+}
+
+bool object_open_image(struct object *object, char *image, size_t size, uint64_t bias)
+{
+    elf_version(EV_CURRENT);
+    *object = (struct object){.elf = elf_memory(image, size), .bias = bias, .image = image};
+    return finish_opening(object);
+}
+
+/* The descriptor is closed at once, since the program may count on getting its number. */
+bool object_open_file(struct object *object, const char *path, uint64_t bias)
+{
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    elf_version(EV_CURRENT);
+    *object = (struct object){.elf = elf_begin(file, ELF_C_READ_MMAP, NULL), .bias = bias};
+    elf_cntl(object->elf, ELF_C_FDREAD);
+    close(file);
+    return finish_opening(object);
+}
+
+void object_close(struct object *object)
+{
+    dwarf_end(object->dwarf);
+    elf_end(object->elf);
+    free(object->image);
+}
+
+bool object_find_symbol(const struct object *object,
+                        bool (*visit)(const struct symbol *symbol, void *context), void *context)
+{
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(object->elf, section));) {
+        GElf_Shdr header;
+        if (!gelf_getshdr(section, &header) ||
+            (header.sh_type != SHT_SYMTAB && header.sh_type != SHT_DYNSYM))
+            continue;
+        Elf_Data *table = elf_getdata(section, NULL);
+        GElf_Sym entry;
+        for (int i = 0; gelf_getsym(table, i, &entry); i++) {
+            unsigned type = GELF_ST_TYPE(entry.st_info);
+            struct symbol symbol = {elf_strptr(object->elf, header.sh_link, entry.st_name),
+                                    entry.st_value + object->bias, entry.st_size, type == STT_FUNC};
+            if ((type == STT_FUNC || type == STT_OBJECT) && entry.st_shndx != SHN_UNDEF &&
+                symbol.name && visit(&symbol, context))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool take_if_around(const struct symbol *symbol, void *context)
+{
+    struct symbol *wanted = context;
+    if (wanted->address - symbol->address >= MAX(symbol->size, 1))
+        return false;
+    *wanted = *symbol;
+    return true;
+}
+
+bool object_symbol_at(const struct object *object, uint64_t address, struct symbol *symbol)
+{
+    symbol->address = address;
+    return object_find_symbol(object, take_if_around, symbol);
+}
+
+/* LLVM has brought the C++ library along. */
+char *demangled(const char *name)
+{
+    char *(*demangle)(const char *, char *, size_t *, int *) =
+        dlsym(RTLD_DEFAULT, "__cxa_demangle");
+    char *readable = demangle && after_prefix(name, "_Z") ? demangle(name, NULL, NULL, NULL) : NULL;
+    return readable ? readable : must(strdup(name));
+}
+
+Dwarf_Word die_number(Dwarf_Die *die, unsigned attribute)
+{
+    Dwarf_Attribute found;
+    Dwarf_Word value = 0;
+    dwarf_formudata(dwarf_attr_integrate(die, attribute, &found), &value);
+    return value;
+}
