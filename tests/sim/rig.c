@@ -87,7 +87,7 @@ static void *map_fenced(uint64_t address, uint32_t flags)
 
 static void start_machine(void)
 {
-    machine.gpu_count = 1;
+    machine.gpu_count = machine.host_cores = 1;
     worker.gpu = gpu;
     host_can_move_quads_whole = host_moves_quads_whole;
     rig.code = map_fenced(RIG_CODE_ADDRESS, 0);

@@ -1,11 +1,9 @@
 #include "rig_queue.h"
 
 #include <hsa/amd_hsa_queue.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "common/util.h"
-#include "machine/memory.h"
 #include "queues/queue.h"
 
 enum {
@@ -19,13 +17,6 @@ static amd_queue_t *descriptor;
 static enum queue_kind open_kind;
 static uint32_t queue_id;
 
-/* Queues keep their doorbells in the device's file. */
-static void start_driver(void)
-{
-    machine.host_cores = 1;
-    memory_attach(memfd_create("device", MFD_CLOEXEC));
-}
-
 bool rig_can_launch(void)
 {
     return target_runs(&machine.gpus[0].target);
@@ -33,8 +24,6 @@ bool rig_can_launch(void)
 
 bool rig_queue_open(enum queue_kind kind)
 {
-    if (!descriptor)
-        start_driver();
     memset(rig.data, 0, RIG_DATA_BYTES);
     open_kind = kind;
     descriptor = rig_host_pointer(QUEUE_DESCRIPTOR_ADDRESS);
