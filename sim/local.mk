@@ -34,6 +34,8 @@ CLEANFILES += sim/library-path.h
 sim_checkers = \
 	sim/check/allocations.c \
 	sim/check/launches.c \
+	sim/check/order.c sim/check/order.h \
+	sim/check/peeks.c sim/check/peeks.h \
 	sim/check/shared_memory.c \
 	sim/check/stats.c
 
@@ -134,6 +136,7 @@ sim_hip_sim_preload_so_SOURCES = \
 	sim/preload/paths.h \
 	sim/preload/preload.h \
 	sim/preload/process.c \
+	sim/preload/signals.c \
 	sim/preload/stat.c
 sim_hip_sim_preload_so_CPPFLAGS = $(hip_sim_CPPFLAGS)
 sim_hip_sim_preload_so_CFLAGS = $(sim_cflags)

@@ -140,6 +140,8 @@ void prepare_environment(const struct options *options)
     set_or_unset(ENV_CHECK, wanted->check ? "1" : NULL);
     if (wanted->check)
         separate_allocations();
+    if (wanted->check && wanted->checks >> CHECK_RACES & 1)
+        separate_streams();
 }
 
 void execute(char **program)

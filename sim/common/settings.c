@@ -4,6 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    QUEUES_FOR_STREAMS = 32,
+};
+
 struct settings settings = {.count = 1, .checks = DEFAULT_CHECKS, .deadline = NO_DEADLINE};
 
 /* setenv is not safe beside other threads, and seldom needed. */
@@ -20,4 +24,10 @@ void separate_allocations(void)
 {
     insist_on("HSA_DISABLE_FRAGMENT_ALLOCATOR", 1);
     insist_on("HSA_SVM_GUARD_PAGES", GUARD_PAGES);
+}
+
+void separate_streams(void)
+{
+    insist_on("GPU_MAX_HW_QUEUES", QUEUES_FOR_STREAMS);
+    insist_on("DEBUG_HIP_DYNAMIC_QUEUES", 0);
 }

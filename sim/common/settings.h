@@ -42,4 +42,7 @@ static inline bool checks_for(enum check check)
  * either side. */
 void separate_allocations(void);
 
+/* Makes HIP give each stream a queue of its own, since those that share one cannot race. */
+void separate_streams(void);
+
 #endif

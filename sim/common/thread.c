@@ -3,7 +3,6 @@
 #include <dlfcn.h>
 #include <fenv.h>
 #include <linux/futex.h>
-#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/syscall.h>
@@ -64,6 +63,11 @@ pthread_t thread_start(void *(*run)(void *), void *argument)
     return thread;
 }
 
+void thread_yield(void)
+{
+    syscall(SYS_sched_yield);
+}
+
 void notify_waiters(struct notifier *notifier)
 {
     notifier->notices++;
@@ -78,7 +82,7 @@ bool wait_until(struct notifier *notifier, bool (*ready)(const void *), const vo
         return true;
     for (uint64_t start = clock_now(), now = start; now < deadline; now = clock_now()) {
         if (now - start < SPIN_TIME) {
-            sched_yield();
+            thread_yield();
         } else {
             uint64_t sleep = MIN(MAX((now - start) / 8, SHORTEST_SLEEP), LONGEST_SLEEP);
             struct timespec timeout = clock_timespec(MIN(sleep, deadline - now));

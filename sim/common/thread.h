@@ -9,6 +9,9 @@
 
 pthread_t thread_start(void *(*run)(void *), void *argument);
 
+/* Not sched_yield, which the preloaded library takes for a sign that the program is waiting. */
+void thread_yield(void);
+
 /* Like a condition variable, but with no lock, and cheap while nobody sleeps. */
 struct notifier {
     atomic_uint notices, sleepers;

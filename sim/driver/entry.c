@@ -4,6 +4,8 @@
 #include <pthread.h>
 #include <unistd.h>
 
+#include "check/order.h"
+#include "check/peeks.h"
 #include "common/util.h"
 #include "driver/ending.h"
 #include "driver/ioctl.h"
@@ -63,6 +65,9 @@ EXPORT const struct core *hip_sim_core(const struct settings *wanted,
         .await_signal = signal_await_on_host,
         .allocated = note_allocation,
         .keeps_freed = observe_free,
+        .order = {order_add_signal, order_remove_signal, observe_signal, order_begin_submission,
+                  order_end_submission, peek_may_see_completion, handler_ticket, hold_handler,
+                  release_handlers},
     };
     settings = *wanted;
     membership = *joined;

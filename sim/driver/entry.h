@@ -14,6 +14,21 @@ enum {
     FIRST_RENDER_MINOR = 128,
 };
 
+struct dependencies;
+
+/* See check/order.h and check/peeks.h. */
+struct order_calls {
+    void (*add_signal)(uint64_t signal);
+    void (*remove_signal)(uint64_t signal);
+    void (*use_signal)(const void *queue, uint64_t signal, bool was_awaited);
+    void (*begin_submission)(struct dependencies *dependencies);
+    void (*end_submission)(struct dependencies *dependencies);
+    bool (*peek_may_see_completion)(uint64_t signal);
+    uint64_t (*handler_ticket)(void);
+    void (*hold_handler)(uint64_t signal, uint64_t ticket);
+    void (*release_handlers)(void);
+};
+
 struct core {
     /* The GPU behind a render node, or NULL. */
     const struct gpu *(*gpu)(int render_minor);
@@ -37,6 +52,7 @@ struct core {
     void (*allocated)(void *pointer, size_t size);
     /* Returns true if the core keeps the allocation. It then calls release on it later. */
     bool (*keeps_freed)(void *pointer, void (*release)(void *));
+    struct order_calls order;
 };
 
 #define CORE_ENTRY "hip_sim_core"

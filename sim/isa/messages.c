@@ -1,7 +1,7 @@
 /* How a wave calls the host, and waits for it or for another wave. */
-#include <sched.h>
 
 #include "common/clock.h"
+#include "common/thread.h"
 #include "isa/ordering.h"
 #include "machine/events.h"
 
@@ -35,7 +35,7 @@ static bool keeps_turn(struct wave *wave)
 static STEP(sleep_briefly)
 {
     if (keeps_turn(wave)) {
-        sched_yield();
+        thread_yield();
         worker_drop_stale_mappings(wave->worker);
         wave->turn_left = TURN_LENGTH;
         return proceed(wave, step);

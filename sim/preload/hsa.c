@@ -1,17 +1,9 @@
 /* Wraps a few calls from HIP to the HSA runtime, each of which still runs. They carry what the
- * driver's interface does not: the exact size of an allocation, that a doorbell was rung, that a
- * host thread is only waiting, and that the GPU has no images. */
+ * driver's interface does not: the exact size of an allocation, that the GPU has no images, and
+ * that the host is to keep off its memory. */
 #include <hsa/hsa_ext_amd.h>
 
 #include "preload/preload.h"
-
-/* RTLD_NEXT would miss a runtime that was loaded by dlopen. */
-static void *runtime_definition(const char *name)
-{
-    return dlsym(dlopen("libhsa-runtime64.so.1", RTLD_LAZY | RTLD_NOLOAD), name);
-}
-
-#define RUNTIME(function) HIDDEN(runtime_definition, function)
 
 /* The program may have cleaned its environment. */
 EXPORT hsa_status_t hsa_init(void)
@@ -33,6 +25,26 @@ EXPORT hsa_status_t hsa_agent_get_info(hsa_agent_t agent, hsa_agent_info_t attri
     return status;
 }
 
+/* Told of a large BAR, HIP would do small copies to and from device memory with the CPU, where no
+ * checker sees them. The driver still shows one, since peer access needs it. */
+EXPORT hsa_status_t hsa_amd_agent_memory_pool_get_info(hsa_agent_t agent,
+                                                       hsa_amd_memory_pool_t memory_pool,
+                                                       hsa_amd_agent_memory_pool_info_t attribute,
+                                                       void *value)
+{
+    hsa_status_t status =
+        RUNTIME(hsa_amd_agent_memory_pool_get_info)(agent, memory_pool, attribute, value);
+    hsa_amd_memory_pool_access_t *access = value;
+    hsa_device_type_t type;
+    if (settings.check && status == HSA_STATUS_SUCCESS &&
+        attribute == HSA_AMD_AGENT_MEMORY_POOL_INFO_ACCESS &&
+        *access == HSA_AMD_MEMORY_POOL_ACCESS_DISALLOWED_BY_DEFAULT &&
+        hsa_agent_get_info(agent, HSA_AGENT_INFO_DEVICE, &type) == HSA_STATUS_SUCCESS &&
+        type == HSA_DEVICE_TYPE_CPU)
+        *access = HSA_AMD_MEMORY_POOL_ACCESS_NEVER_ALLOWED;
+    return status;
+}
+
 EXPORT hsa_status_t hsa_amd_memory_pool_allocate(hsa_amd_memory_pool_t memory_pool, size_t size,
                                                  uint32_t flags, void **ptr)
 {
@@ -51,23 +63,4 @@ EXPORT hsa_status_t hsa_amd_memory_pool_free(void *ptr)
 {
     return core()->keeps_freed(ptr, release) ? HSA_STATUS_SUCCESS
                                              : RUNTIME(hsa_amd_memory_pool_free)(ptr);
-}
-
-EXPORT void hsa_signal_store_screlease(hsa_signal_t signal, hsa_signal_value_t value)
-{
-    RUNTIME(hsa_signal_store_screlease)(signal, value);
-    core()->doorbell_rung();
-}
-
-/* The runtime would spin on a core that the simulated GPU needs. Its timeouts count ticks of the
- * system clock, which our driver runs at 1 GHz. */
-EXPORT hsa_signal_value_t hsa_signal_wait_scacquire(hsa_signal_t signal,
-                                                    hsa_signal_condition_t condition,
-                                                    hsa_signal_value_t compare_value,
-                                                    uint64_t timeout_hint,
-                                                    hsa_wait_state_t wait_state_hint)
-{
-    uint64_t left = core()->await_signal(signal, condition, compare_value, timeout_hint);
-    return RUNTIME(hsa_signal_wait_scacquire)(signal, condition, compare_value, left,
-                                              wait_state_hint);
 }

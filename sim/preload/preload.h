@@ -39,4 +39,12 @@ static inline void *next_definition(const char *name)
 
 #define NEXT(function) HIDDEN(next_definition, function)
 
+/* RTLD_NEXT would miss a runtime that was loaded by dlopen. */
+static inline void *runtime_definition(const char *name)
+{
+    return dlsym(dlopen("libhsa-runtime64.so.1", RTLD_LAZY | RTLD_NOLOAD), name);
+}
+
+#define RUNTIME(function) HIDDEN(runtime_definition, function)
+
 #endif

@@ -6,6 +6,7 @@
 #include "common/fatal.h"
 #include "common/util.h"
 #include "machine/memory.h"
+#include "wave/observer.h"
 
 enum {
     MAX_QUEUES = 1024,
@@ -49,6 +50,8 @@ static int start(struct queue *queue, struct kfd_ioctl_create_queue_args *args)
         return ENOMEM;
     ids_used = MAX(ids_used, id + 1);
     queues[id] = queue;
+    NOTIFY_OBSERVERS(queue_start, &(struct queue_view){queue, queue->read_index, queue->write_index,
+                                                       queue->type == &sdma_queue});
     queue->thread = thread_start(serve, queue);
     args->queue_id = id;
     /* Queues watch their write index, so a doorbell only needs somewhere to land. Before gfx9
@@ -84,6 +87,7 @@ int queue_destroy(uint32_t id)
     queue->closing = true;
     notify_waiters(&queue->notifier);
     pthread_join(queue->thread, NULL);
+    NOTIFY_OBSERVERS(queue_end, queue);
     free(queue);
     return 0;
 }

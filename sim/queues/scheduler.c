@@ -1,6 +1,5 @@
 /* Spreads workgroups over the host's cores. A thread runs one group at a time, but takes on more
  * while those that it has seem to wait, since blocks may wait for one another. */
-#include <sched.h>
 #include <stdlib.h>
 
 #include "common/clock.h"
@@ -227,7 +226,7 @@ static void work(struct dispatch *dispatch, bool is_helper)
         bool admitted = wants_more && assignment.resident_waves < MAX_RESIDENT_WAVES &&
                         admit_group(&assignment);
         if (all_wait && !admitted)
-            sched_yield();
+            thread_yield();
     }
 }
 

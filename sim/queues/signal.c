@@ -2,7 +2,6 @@
 
 #include "common/clock.h"
 #include "machine/events.h"
-#include "wave/observer.h"
 
 static struct notifier changes;
 
@@ -89,6 +88,5 @@ uint64_t signal_await_on_host(hsa_signal_t signal, hsa_signal_condition_t condit
         if (!wait_until(&changes, host_may_go_on, &wait, deadline))
             return 0;
     }
-    observe_signal(NULL, signal_value_address(signal), true);
     return timeout;
 }

@@ -5,11 +5,19 @@
 #include "wave/effects.h"
 #include "wave/lanes.h"
 
-/* A queue or the host changes a signal, or has waited for one. */
+/* A queue or the host changes a signal, or has waited for one. Of the host this is told only while
+ * races are looked for. */
 struct signal_use {
     const void *queue; /* NULL for the host */
     uint64_t address;  /* of the signal's value */
     bool was_awaited;
+};
+
+/* A queue's indexes stay valid until its end. */
+struct queue_view {
+    const void *queue;
+    const _Atomic uint64_t *read_index, *write_index;
+    bool is_for_copies;
 };
 
 struct copy {
@@ -43,6 +51,8 @@ struct observer {
     /* A wave arrives at a barrier of the whole grid, and later leaves it. */
     void (*grid_barrier)(void *state, struct wave *wave, bool leaves);
 
+    void (*queue_start)(const struct queue_view *view);
+    void (*queue_end)(const void *queue);
     void (*launch)(const void *queue, const struct kernel *kernel);
     void (*launch_end)(const void *queue, const struct kernel *kernel);
     void (*copy)(const struct copy *copy);
