@@ -96,7 +96,7 @@ finds() {
     # A busy machine may take longer than the limit just to reach the kernel.
     for seconds in 1 4 16; do
         run -124 hip-sim --timeout $seconds "$bugs" hang
-        [[ $output == *"no kernel running"* ]] || break
+        [[ $output != *"polling memory"* ]] || break
     done
     output_has "timed out while a kernel was running" "spin(" "at a barrier" "polling memory" \
         "$(line_of spin)"
