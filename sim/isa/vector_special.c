@@ -1,5 +1,7 @@
 /* Approximations, and the helpers from which compilers build division and sines. Where the hardware
  * promises an error of one unit in the last place, the host's result stands in. */
+#include <fenv.h>
+
 #include "isa/vector.h"
 
 /* v_div_scale moves an operand by these powers of two. */
@@ -31,7 +33,7 @@
             (huge_quotient & is_below) | both_up | (tiny_quotient & !tiny_reciprocal & !is_below); \
         bool down = tiny_reciprocal & (!tiny_quotient | is_below);                                 \
         T factor = down ? 1 / SCALE_##T : up ? SCALE_##T : 1;                                      \
-        return (numerator == 0) | (denominator == 0) ? (T)NAN : quiet_##T(operand * factor);       \
+        return operand * ((numerator == 0) | (denominator == 0) ? (T)NAN : factor);                \
     }                                                                                              \
                                                                                                    \
     /* Supplies the special cases, and the sign. The last product lets the rounding mode say what  \
@@ -56,6 +58,15 @@ static f32 fma_and_rescale_f32(f32 a, f32 b, f32 c)
     return (f32)(fma_to_odd(a, b, c) * (fabsf(c) >= 2 ? SCALE_f32 : 1 / SCALE_f32));
 }
 
+/* Volatile, or the compiler would move the sum across the changes of rounding. */
+static f64 fma_rounded(int rounding, volatile f64 a, f64 b, f64 c)
+{
+    fesetround(rounding);
+    volatile f64 sum = fma(a, b, c);
+    fesetround(FE_TONEAREST);
+    return sum;
+}
+
 static f64 fma_and_rescale_f64(f64 a, f64 b, f64 c)
 {
     f64 sum = fma(a, b, c);
@@ -65,9 +76,12 @@ static f64 fma_and_rescale_f64(f64 a, f64 b, f64 c)
         return fma(a / SCALE_f64, b, c);
 
     /* A denormal result is rounded only once, so what the sum lost has to break a tie. */
-    f64 result = sum / SCALE_f64, lost = fma(a * SCALE_f64, b, (c - sum) * SCALE_f64);
+    f64 result = sum / SCALE_f64;
     bool tie = fabs(sum - result * SCALE_f64) == DBL_TRUE_MIN * SCALE_f64 / 2;
-    return tie && lost != 0 ? nextafter(sum, copysign(INFINITY, lost)) / SCALE_f64 : result;
+    if (!tie || fegetround() != FE_TONEAREST)
+        return result;
+    f64 above = fma_rounded(FE_UPWARD, a, b, c);
+    return (above > sum ? above : fma_rounded(FE_DOWNWARD, a, b, c)) / SCALE_f64;
 }
 
 /* 53 bits of 2/pi, from the segment that matters to an argument of this size. */

@@ -5,7 +5,7 @@
 #include "wave/group.h"
 
 enum {
-    TEMPORARY_ROWS = 48,
+    TEMPORARY_ROWS = 64,
     TURN_LENGTH = 4096, /* backward jumps before the next wave gets its turn */
 };
 

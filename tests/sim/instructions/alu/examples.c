@@ -37,6 +37,13 @@ static const struct example {
      ".long 0xcc210000\n.long 0x040e04fa\n.long 0xff00ff01\nv_not_b32 v0, v0",
      {0x3f800000, 0x3f800000},
      0x5555c3ff},
+    /* No instruction takes more steps. SCC is read as a denormal or as 0. */
+    {9,
+     12,
+     FLUSH_MODE | UPWARD << RIG_ROUND_DOUBLE_SHIFT,
+     "v_pk_fma_f16 v0, src_scc, src_scc, src_scc neg_lo:[1,1,1] neg_hi:[1,1,1] clamp",
+     {0},
+     0},
     /* As seen on gfx1100. */
     {8,
      12,
@@ -45,6 +52,7 @@ static const struct example {
      {0x7fc00000, 0xbf800000, 0x3f800000},
      0xff800000},
     {10, 12, HIP_MODE, "v_add_nc_u32 v0, v1, v2 clamp", {0xffffffff, 1}, 0xffffffff},
+    /* From Mesa's list of the manuals' errors: the distance is unsigned. */
     {8, 12, HIP_MODE, "v_sad_u32 v0, v1, v2, v3", {0xfffffffb, 0, 0}, 0xfffffffb},
 };
 

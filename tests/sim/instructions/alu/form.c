@@ -92,8 +92,7 @@ static struct operand any_uniform_source(const struct form *form, struct type ty
 static bool may_be_uniform(const struct form *form, unsigned index)
 {
     if (form->dpp.control != NO_DPP)
-        return form->encoding == LONG_ENCODING &&
-               index >= (rig.major > 11 || rig.minor >= 5 ? 1 : 2);
+        return form->encoding == LONG_ENCODING && (index == 2 || (index == 1 && rig.major >= 12));
     if (form->encoding == SHORT_ENCODING || form->encoding == DUAL_ENCODING)
         return index == 0;
     return form->encoding != SDWA_ENCODING || rig.major > 8;

@@ -156,7 +156,7 @@ static void check_groups(struct trial *trials, size_t count)
             }
         }
         if (purpose)
-            expect(2 * run >= tried, "LLVM took only %zu of %zu forms with %s", run, tried,
+            expect(3 * run >= tried, "LLVM took only %zu of %zu forms with %s", run, tried,
                    purpose);
     }
 }

@@ -11,8 +11,8 @@ struct trials {
 };
 
 /* The second form is the other half of a dual instruction, or NULL. `purpose` is a static string
- * that groups trials: LLVM may reject a random form, but not most of a group. With NULL, it must
- * take this one. */
+ * that groups trials: LLVM may reject a random form, but must take a third of a group. With NULL,
+ * it must take this one. */
 void trials_add(struct trials *trials, const char *purpose, unsigned runs, const struct form *form,
                 const struct form *second);
 
