@@ -33,6 +33,8 @@ CLEANFILES += sim/library-path.h
 ## Nothing calls a checker by name, so an archive would lose them.
 sim_checkers = \
 	sim/check/allocations.c \
+	sim/check/host_access.c \
+	sim/check/host_faults.c sim/check/host_faults.h \
 	sim/check/launches.c \
 	sim/check/order.c sim/check/order.h \
 	sim/check/peeks.c sim/check/peeks.h \

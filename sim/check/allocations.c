@@ -2,9 +2,9 @@
  * sizes that the program asked for, and freed ones stay a while, closed to everyone. The lookup
  * that every access needs anyway then does the checking. */
 #include <pthread.h>
-#include <signal.h>
 #include <sys/mman.h>
 
+#include "check/host_faults.h"
 #include "report/finding.h"
 #include "wave/observer.h"
 
@@ -37,44 +37,22 @@ static bool is_in_freed(const void *pointer, struct allocation *allocation)
     return memory_allocation_at((uintptr_t)pointer, allocation) && allocation->freed;
 }
 
-static struct sigaction programs_action;
-
-static void pass_on(int number, siginfo_t *info, void *context)
+static bool explain_host_fault(const struct host_fault *fault)
 {
-    sighandler_t handler = programs_action.sa_handler;
-    if (handler == SIG_DFL || handler == SIG_IGN || programs_action.sa_flags & SA_RESETHAND)
-        signal(number, SIG_DFL);
-    if (handler == SIG_DFL || handler == SIG_IGN)
-        raise(number);
-    else if (programs_action.sa_flags & SA_SIGINFO)
-        programs_action.sa_sigaction(number, info, context);
-    else
-        handler(number);
-}
-
-static void explain_host_fault(int number, siginfo_t *info, void *context)
-{
-    struct allocation freed;
-    if (info->si_code == SEGV_ACCERR && is_in_freed(info->si_addr, &freed))
-        stop(
-            FINDING, NULL,
-            "use after free: the host accessed offset %ju of the freed %s allocation of %ju bytes at 0x%jx",
-            (uintmax_t)((uintptr_t)info->si_addr - freed.start), freed.kind, (uintmax_t)freed.size,
-            (uintmax_t)freed.start);
-    pass_on(number, info, context);
-}
-
-/* A handler that the program installs later gets the fault itself, as it would without --check. */
-static void catch_host_faults(void)
-{
-    struct sigaction action = {.sa_sigaction = explain_host_fault,
-                               .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
-    sigaction(SIGSEGV, &action, &programs_action);
+    const struct allocation *freed = &fault->allocation;
+    if (!freed->freed)
+        return false;
+    struct finding finding = finding_of_fault(CHECK_BOUNDS, fault);
+    report_finding(
+        &finding,
+        "use after free: the host accessed offset %ju of the freed %s allocation of %ju bytes at 0x%jx",
+        (uintmax_t)(fault->address - freed->start), freed->kind, (uintmax_t)freed->size,
+        (uintmax_t)freed->start);
+    return memory_protect(freed->start, PROT_READ | PROT_WRITE);
 }
 
 static bool put_in_quarantine(void *pointer, release_function *release)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
     struct allocation allocation;
     if (is_in_freed(pointer, &allocation)) {
         report_finding(&(struct finding){.check = CHECK_API, .host_site = host_site_here()},
@@ -85,7 +63,7 @@ static bool put_in_quarantine(void *pointer, release_function *release)
     uint64_t size = memory_mark_freed((uintptr_t)pointer);
     if (size == 0)
         return false;
-    pthread_once(&once, catch_host_faults);
+    catch_host_faults(explain_host_fault);
     mprotect(pointer, size, PROT_NONE);
 
     pthread_mutex_lock(&lock);

@@ -272,6 +272,16 @@ void memory_set_exact_size(uint64_t start, uint64_t size)
     pthread_rwlock_unlock(&lock);
 }
 
+/* With its gap, or the mapping would no longer join its neighbours. */
+bool memory_protect(uint64_t start, int protection)
+{
+    pthread_rwlock_rdlock(&lock);
+    const struct buffer *buffer = find_handle(start);
+    bool is_done = buffer && mprotect((void *)start, buffer->size + buffer->gap, protection) == 0;
+    pthread_rwlock_unlock(&lock);
+    return is_done;
+}
+
 uint64_t memory_mark_freed(uint64_t start)
 {
     uint64_t size = 0;
@@ -317,6 +327,8 @@ static struct allocation describe(const struct buffer *buffer, const struct gpu 
         .freed = buffer->freed,
         .mapped = bit_field(buffer->mapped_gpus, gpu->index, 1),
         .writable = buffer->flags & MEMORY_WRITABLE,
+        .is_fine_grained = buffer->flags & KFD_IOC_ALLOC_MEM_FLAGS_COHERENT,
+        .home = is_device_memory(buffer) ? buffer->owner : NULL,
     };
 }
 

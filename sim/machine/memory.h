@@ -24,6 +24,8 @@ struct allocation {
     uint64_t start, size;
     const char *kind;
     bool freed, mapped, writable;
+    bool is_fine_grained;   /* coherent with the host while a kernel runs */
+    const struct gpu *home; /* NULL in host memory */
 };
 
 /* Grows whenever a mapping may have become stale. */
@@ -63,7 +65,10 @@ void *memory_host_pointer(const struct gpu *gpu, uint64_t address, uint64_t size
 
 /* For --check: narrows a buffer to the size that the program asked for. */
 void memory_set_exact_size(uint64_t start, uint64_t size);
-/* For --check: closes such a buffer to the GPUs. Returns its size, or 0 if there is no open one. */
+/* For --check: like mprotect, for all of the program's view of a buffer. Returns whether it did. */
+bool memory_protect(uint64_t start, int protection);
+/* For --check: closes a narrowed buffer to the GPUs. Returns its size, or 0 if there is no open
+ * one. */
 uint64_t memory_mark_freed(uint64_t start);
 
 /* For a report: the allocation whose pages hold an address, or the nearest within 1 MiB. */
