@@ -38,7 +38,14 @@ sim_checkers = \
 	sim/check/launches.c \
 	sim/check/order.c sim/check/order.h \
 	sim/check/peeks.c sim/check/peeks.h \
-	sim/check/shared_memory.c \
+	sim/check/races/collision.c sim/check/races/collision.h \
+	sim/check/races/conflict.c sim/check/races/conflict.h \
+	sim/check/races/history.c sim/check/races/history.h \
+	sim/check/races/knowledge.c sim/check/races/knowledge.h \
+	sim/check/races/marks.c sim/check/races/marks.h \
+	sim/check/races/global.c \
+	sim/check/races/shared.c \
+	sim/check/shared_bounds.c \
 	sim/check/stats.c
 
 noinst_LIBRARIES += sim/libcore.a

@@ -10,6 +10,11 @@ static bool looks_fine(int status)
     return WIFEXITED(status) && (WEXITSTATUS(status) == 0 || WEXITSTATUS(status) == EXIT_SKIPPED);
 }
 
+static bool has_started(int status)
+{
+    return !WIFEXITED(status) || (WEXITSTATUS(status) != 126 && WEXITSTATUS(status) != 127);
+}
+
 /* A process that the simulator ended fails a checked or timed run, even if its parent did not mind.
  * A fault or a trap does not: it would be the same on a GPU, and a test may expect it. */
 static enum outcome overriding_outcome(const struct run *run, struct ending ending)
@@ -104,7 +109,7 @@ int conclude(const struct options *options, struct run *run, struct ending endin
     for (enum outcome each = GPU_FAULT; each < OUTCOMES; each++)
         was_stopped |= run->outcomes[each] > 0;
     if (run->settings.check && !was_stopped && !ending.timed_out) {
-        if (!run->ran_kernel)
+        if (!run->ran_kernel && has_started(ending.status))
             error(0, 0, "no kernel ran, so --check had none to check");
         else if (run->kernels_running > 0)
             error(0, 0, "a process ended in the middle of a kernel, whose rest was not checked");

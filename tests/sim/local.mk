@@ -1,5 +1,5 @@
 sim_bats = tests/sim/checkers.bats tests/sim/command.bats tests/sim/process.bats \
-	tests/sim/verdict.bats
+	tests/sim/races.bats tests/sim/verdict.bats
 EXTRA_DIST += $(sim_bats) tests/sim/common.bash tests/sim/copies.c tests/sim/run-sanitized tests/sim/sweep \
 	tests/sim/differential/harness.h tests/sim/differential/operations.h
 
@@ -26,6 +26,16 @@ tests_sim_packets_LDADD = -lhsa-runtime64
 tests_sim_unknown_instructions_CPPFLAGS = $(hip_sim_CPPFLAGS)
 tests_sim_unknown_instructions_CFLAGS = $(sim_cflags)
 tests_sim_unknown_instructions_LDADD = $(sim_core_libs)
+
+check_PROGRAMS += tests/sim/races tests/sim/races-O0
+tests_sim_races_SOURCES = tests/sim/races.hip tests/sim/cases.h
+tests_sim_races_LINK = $(HIP_LINK)
+tests_sim_races_LDADD = $(HIP_LIBS)
+tests_sim_races_O0_SOURCES = tests/sim/races-O0.hip
+tests_sim_races_O0_LINK = $(HIP_LINK)
+tests_sim_races_O0_LDADD = $(HIP_LIBS)
+tests/sim/races.o: private OBJECT_HIPFLAGS = -O3
+tests/sim/races-O0.o: private OBJECT_HIPFLAGS = -O0
 
 sim_rig_cppflags = -DLLVM_MC='"$(LLVM_MC)"'
 lint_cppflags += $(sim_rig_cppflags)
