@@ -18,9 +18,12 @@ hip_sim_SOURCES = \
 	sim/command/descendants.c \
 	sim/command/launch.c \
 	sim/command/main.c \
-	sim/command/supervise.c
+	sim/command/sarif.c \
+	sim/command/supervise.c \
+	sim/command/suppress.c
 hip_sim_CPPFLAGS = $(AM_CPPFLAGS) $(sim_cppflags)
-hip_sim_LDADD = sim/libcore.a
+hip_sim_CFLAGS = $(AM_CFLAGS) $(JANSSON_CFLAGS)
+hip_sim_LDADD = sim/libcore.a $(JANSSON_LIBS)
 EXTRA_hip_sim_DEPENDENCIES = $(simexec_PROGRAMS)
 
 ## At make time, so that `make prefix=...` holds.
@@ -58,6 +61,7 @@ sim_libcore_a_SOURCES = \
 	sim/common/message.h \
 	sim/common/run.c sim/common/run.h \
 	sim/common/settings.c sim/common/settings.h \
+	sim/common/suppressions.c sim/common/suppressions.h \
 	sim/common/target.c sim/common/target.h \
 	sim/common/thread.c sim/common/thread.h \
 	sim/common/util.h \
@@ -78,14 +82,18 @@ sim_libcore_a_SOURCES = \
 	sim/wave/registers.h \
 	sim/wave/step.h \
 	sim/wave/wave.h \
+	sim/report/describe.c sim/report/describe.h \
+	sim/report/element.c sim/report/element.h \
 	sim/report/fault.c sim/report/fault.h \
 	sim/report/finding.c sim/report/finding.h \
 	sim/report/frames.c sim/report/frames.h \
 	sim/report/hang.c sim/report/hang.h \
 	sim/report/host_site.c sim/report/host_site.h \
 	sim/report/object.c sim/report/object.h \
+	sim/report/silence.c sim/report/silence.h \
 	sim/report/site.c sim/report/site.h \
 	sim/report/symbols.c sim/report/symbols.h \
+	sim/report/variables.c sim/report/variables.h \
 	sim/isa/access.c sim/isa/access.h \
 	sim/isa/access_lane.c sim/isa/access_lane.h \
 	sim/isa/access_resolve.c \
@@ -122,9 +130,11 @@ sim_libcore_a_SOURCES = \
 	sim/queues/aql.c \
 	sim/queues/dispatch.c sim/queues/dispatch.h \
 	sim/queues/group.c sim/queues/group.h \
+	sim/queues/packet_sites.c sim/queues/packet_sites.h \
 	sim/queues/queue.c sim/queues/queue.h \
 	sim/queues/scheduler.c \
 	sim/queues/sdma.c \
+	sim/queues/shuffle.h \
 	sim/queues/signal.c sim/queues/signal.h \
 	sim/include/drm/drm.h
 sim_libcore_a_CPPFLAGS = $(hip_sim_CPPFLAGS)

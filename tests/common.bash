@@ -37,6 +37,11 @@ needs_simulator() {
     skip "hip-sim runs none of the built targets"
 }
 
+needs_json() {
+    grep -q 'define HAVE_JANSSON' "$top_builddir/config.h" || skip "built without Jansson"
+    perl -MJSON::PP -e 1 || skip "perl has no JSON::PP"
+}
+
 needs_target() {
     [[ " $HIP_OFFLOAD_ARCH " == *" $1 "* ]] || skip "$1 was not built"
 }

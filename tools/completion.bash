@@ -36,18 +36,31 @@ _hip_samples() {
     fi
 }
 
+# Completes the last name of a list.
+_hip_sim_checks() {
+    local names before=${cur%"${cur##*,}"}
+    names=$("$1" --help 2>/dev/null | tr -s ' \n' ' ' | sed -En 's/.*picks from ([^(]*)\(.*/\1/p')
+    names=${names//,/}
+    read -ra names <<<"${names/ and / }"
+    _hip_samples_offer "${names[@]/#/$before}" "${names[@]/#/${before}no-}"
+}
+
 _hip_sim() {
     local cur prev words cword split i
     _init_completion -s || return
 
     for ((i = 1; i <= cword; i++)); do
-        if [[ ${words[i]} != -* && ${words[i - 1]} != --@(gpu|count|timeout) ]]; then
+        if [[ ${words[i]} != -* && ${words[i - 1]} != --@(gpu|count|timeout|suppress|report|seed) ]]; then
             _command_offset "$i"
             return
         fi
     done
     if [[ $prev == --gpu ]]; then
         _hip_samples_offer "$("$1" --list-gpus 2>/dev/null)"
+    elif [[ $prev == --@(suppress|report) ]]; then
+        _filedir
+    elif [[ $prev == --check && $split == true ]]; then
+        _hip_sim_checks "$1"
     elif [[ $cur == -* ]]; then
         _hip_samples_offer "$(_hip_samples_options "$1")"
     fi

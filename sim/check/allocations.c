@@ -55,7 +55,10 @@ static bool put_in_quarantine(void *pointer, release_function *release)
 {
     struct allocation allocation;
     if (is_in_freed(pointer, &allocation)) {
-        report_finding(&(struct finding){.check = CHECK_API, .host_site = host_site_here()},
+        report_finding(&(struct finding){.check = CHECK_API,
+                                         .host_site = host_site_here(),
+                                         .has_address = true,
+                                         .address = (uintptr_t)pointer},
                        "double free of the %s allocation of %ju bytes at 0x%jx", allocation.kind,
                        (uintmax_t)allocation.size, (uintmax_t)allocation.start);
         return true;

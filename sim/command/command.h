@@ -8,10 +8,21 @@
 
 struct options {
     struct settings settings;
-    int targets;    /* how many are in the list of GPUs */
-    double timeout; /* seconds; 0 for none */
+    int targets;        /* how many are in the list of GPUs */
+    double timeout;     /* seconds; 0 for none */
+    char *suppressions; /* lines, or NULL */
+    const char *report_path;
+    int report; /* its descriptor */
     char **program;
 };
+
+/* These two end the command if a file is of no use. */
+void read_suppressions(struct options *options, const char *path);
+void open_report(struct options *options);
+
+void add_suppressions(struct options *options, const char *lines);
+/* Takes the run's exit status. Says why if it fails. */
+bool write_report(const struct options *options, const struct run *run, int status);
 
 /* Sets up the environment in which programs see the simulated GPUs. */
 void prepare_environment(const struct options *options);

@@ -58,8 +58,9 @@ static void print_log(const struct run *run, bool failed)
             fputs(entry->text, stderr);
         if (!outer || entry->outcome == HINT)
             continue;
-        struct log_entry *copy = run_log(
-            outer, entry->outcome, prints ? membership.first_stderr : entry->shown_on, entry->text);
+        struct log_entry *copy =
+            run_log(outer, entry->outcome, prints ? membership.first_stderr : entry->shown_on,
+                    entry->text, entry->length);
         if (copy)
             copy->repeats = entry->repeats;
     }
@@ -73,21 +74,26 @@ static void print_counts(const struct run *run)
 {
     for (const struct log_entry *entry = NULL; (entry = run_next_entry(run, entry));) {
         const char *text = after_prefix(entry->text, "hip-sim: ");
-        if (text && entry->outcome == FINDING)
+        if (text && (entry->outcome == FINDING || entry->outcome == CANNOT_SIMULATE))
             error(0, 0, "%ju time%s: %.*s", (uintmax_t)entry->repeats + 1,
                   entry->repeats ? "s" : "", (int)strcspn(text, "\n"), text);
     }
 }
 
+static int shell_status(int status)
+{
+    return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
 static void print_summary(const struct options *options, const struct run *run,
-                          enum outcome outcome, int status)
+                          enum outcome outcome, int own_status)
 {
     unsigned count = run->outcomes[outcome];
-    int own_status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+    const char *finder = run->settings.check ? "--check " : "";
     if (outcome == FINDING && own_status == EXIT_FINDING)
-        error(0, 0, "--check found %u bug%s", count, count == 1 ? "" : "s");
+        error(0, 0, "%sfound %u bug%s", finder, count, count == 1 ? "" : "s");
     else if (outcome == FINDING)
-        error(0, 0, "--check found %u bug%s, so the exit status is %d and not the program's %d",
+        error(0, 0, "%sfound %u bug%s, so the exit status is %d and not the program's %d", finder,
               count, count == 1 ? "" : "s", EXIT_FINDING, own_status);
     else if (outcome == CANNOT_SIMULATE)
         error(0, 0,
@@ -117,8 +123,14 @@ int conclude(const struct options *options, struct run *run, struct ending endin
 
     if (run->settings.keep_going)
         print_counts(run);
-    if (outcome == REMARK)
-        return 0;
-    print_summary(options, run, outcome, ending.status);
-    return exit_status_of(outcome);
+    if (run->has_suppressed)
+        error(0, 0, "--suppress silenced some findings");
+    int own_status = shell_status(ending.status), status = 0;
+    if (outcome != REMARK) {
+        print_summary(options, run, outcome, own_status);
+        status = exit_status_of(outcome);
+    }
+    bool lacks_report =
+        options->report_path && !write_report(options, run, status ? status : own_status);
+    return lacks_report && !status && looks_fine(ending.status) ? EXIT_CANNOT_SIMULATE : status;
 }

@@ -17,6 +17,9 @@ enum {
     OPTION_COUNT,
     OPTION_CHECK,
     OPTION_KEEP_GOING,
+    OPTION_SUPPRESS,
+    OPTION_REPORT,
+    OPTION_SEED,
     OPTION_TIMEOUT,
     OPTION_STATS,
     OPTION_LIST_GPUS,
@@ -43,7 +46,16 @@ static const struct argp_option option_table[] = {
      "waits, atomics, leaks, all and default (all but leaks); no-NAME drops one",
      0},
     {"keep-going", OPTION_KEEP_GOING, NULL, 0,
-     "report each distinct bug once, count its repeats, and let the program finish", 0},
+     "report each distinct bug once, count its repeats, and let the program finish; a fault or a missing instruction ends only its launch",
+     0},
+    {"suppress", OPTION_SUPPRESS, "FILE", 0,
+     "silence the findings that FILE lists, one a line: CHECK, CHECK kernel=PATTERN or CHECK "
+     "library=PATTERN",
+     0},
+    {"report", OPTION_REPORT, "FILE", 0, "write the findings of all processes to FILE, as SARIF",
+     0},
+    {"seed", OPTION_SEED, "N", 0,
+     "run blocks and waves in another order, the same for each N, on one core", 0},
     {"timeout", OPTION_TIMEOUT, "SECONDS", 0,
      "end the program after this long, and report where the waves stand", 0},
     {"stats", OPTION_STATS, NULL, 0,
@@ -92,6 +104,16 @@ static void parse_checks(const char *text, struct settings *wanted, struct argp_
     wanted->checks = checks;
 }
 
+static void parse_seed(const char *text, struct settings *wanted, struct argp_state *state)
+{
+    char *end;
+    long long seed = strtoll(text, &end, 10);
+    if (*end || end == text || seed < 0 || seed > UINT32_MAX)
+        argp_error(state, "--seed takes a number from 0 to %u, not '%s'", UINT32_MAX, text);
+    wanted->has_seed = true;
+    wanted->seed = (uint32_t)seed;
+}
+
 static void parse_timeout(const char *text, struct options *options, struct argp_state *state)
 {
     char *end;
@@ -118,6 +140,16 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
         return 0;
     case OPTION_KEEP_GOING:
         options->settings.keep_going = true;
+        return 0;
+    case OPTION_SUPPRESS:
+        read_suppressions(options, text);
+        return 0;
+    case OPTION_REPORT:
+        options->report_path = text;
+        options->settings.wants_fields = true;
+        return 0;
+    case OPTION_SEED:
+        parse_seed(text, &options->settings, state);
         return 0;
     case OPTION_STATS:
         options->settings.stats = true;
@@ -150,8 +182,9 @@ static void check_stdout(void)
 }
 
 /* Of two nested simulators the inner one picks the GPUs, but cannot lift the outer one's checks. */
-static void join_outer_run(struct settings *inner)
+static void join_outer_run(struct options *options)
 {
+    struct settings *inner = &options->settings;
     int descriptor = run_join();
     if (!membership.run)
         return;
@@ -161,6 +194,13 @@ static void join_outer_run(struct settings *inner)
         inner->checks = outer->checks | (inner->check ? inner->checks : 0);
     inner->check |= outer->check;
     inner->keep_going |= outer->keep_going;
+    inner->wants_fields |= outer->wants_fields;
+    if (!inner->has_seed) {
+        inner->has_seed = outer->has_seed;
+        inner->seed = outer->seed;
+    }
+    if (*run_suppressions(membership.run))
+        add_suppressions(options, run_suppressions(membership.run));
     inner->deadline = MIN(inner->deadline, outer->deadline);
 }
 
@@ -175,12 +215,14 @@ int main(int argc, char **argv)
 
     program_invocation_name = program_invocation_short_name;
     atexit(check_stdout);
-    argp_err_exit_status = 2;
+    argp_err_exit_status = EXIT_USAGE;
     argp_parse(&parser, argc, argv, ARGP_IN_ORDER, NULL, &options);
 
     if (options.timeout > 0)
         options.settings.deadline = clock_now() + (uint64_t)(options.timeout * SECOND);
-    join_outer_run(&options.settings);
+    if (options.report_path)
+        open_report(&options);
+    join_outer_run(&options);
     prepare_environment(&options);
     supervise(&options);
 }

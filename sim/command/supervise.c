@@ -160,7 +160,7 @@ static noreturn void end_like(int status)
 
 void supervise(const struct options *options)
 {
-    struct run *run = run_create();
+    struct run *run = run_create(options->suppressions ? options->suppressions : "");
     if (!run)
         error(EXIT_CANNOT_SIMULATE, errno, "cannot share memory with the program");
     run->settings = options->settings;

@@ -28,7 +28,8 @@ static inline char *message_finish(struct message *message)
 
 static inline struct log_entry *message_announce(struct message *message, enum outcome outcome)
 {
-    struct log_entry *entry = announce(outcome, message_finish(message));
+    message_finish(message);
+    struct log_entry *entry = announce_with_fields(outcome, message->text, message->length);
     free(message->text);
     return entry;
 }

@@ -51,12 +51,13 @@ static struct run *map_record(int descriptor)
     return run == MAP_FAILED ? NULL : run;
 }
 
-struct run *run_create(void)
+struct run *run_create(const char *suppressions)
 {
+    size_t log_start = roundup(strlen(suppressions) + 1, _Alignof(struct log_entry));
     struct rlimit file_size;
     getrlimit(RLIMIT_FSIZE, &file_size);
-    size_t size = MIN(RECORD_BYTES, file_size.rlim_cur);
-    if (size < sizeof(struct run)) {
+    size_t size = MIN(RECORD_BYTES + log_start, file_size.rlim_cur);
+    if (size < sizeof(struct run) + log_start) {
         errno = EFBIG;
         return NULL;
     }
@@ -66,8 +67,11 @@ struct run *run_create(void)
         fcntl(descriptor, F_ADD_SEALS, F_SEAL_GROW | F_SEAL_SHRINK) != 0)
         return NULL;
     struct run *run = map_record(set_aside(descriptor));
-    if (run)
-        run->log_capacity = size - sizeof *run;
+    if (!run)
+        return NULL;
+    run->log_capacity = size - sizeof *run;
+    run->log_used = run->log_start = log_start;
+    memcpy(run->log, suppressions, strlen(suppressions));
     return run;
 }
 
@@ -129,22 +133,25 @@ int run_join(void)
 }
 
 struct log_entry *run_log(struct run *run, enum outcome outcome, struct file_identity shown_on,
-                          const char *text)
+                          const char *text, size_t length)
 {
-    size_t size = roundup(sizeof(struct log_entry) + strlen(text) + 1, _Alignof(struct log_entry));
+    size_t size = roundup(sizeof(struct log_entry) + length + 1, _Alignof(struct log_entry));
     uint64_t start = atomic_fetch_add(&run->log_used, size);
     run->outcomes[outcome]++;
     if (start + size > run->log_capacity)
         return NULL;
     struct log_entry *entry = (struct log_entry *)(run->log + start);
-    *entry = (struct log_entry){.size = (uint32_t)size, .outcome = outcome, .shown_on = shown_on};
-    memcpy(entry->text, text, strlen(text));
+    *entry = (struct log_entry){.size = (uint32_t)size,
+                                .length = (uint32_t)length,
+                                .outcome = outcome,
+                                .shown_on = shown_on};
+    memcpy(entry->text, text, length);
     return entry;
 }
 
 const struct log_entry *run_next_entry(const struct run *run, const struct log_entry *entry)
 {
-    size_t start = entry ? (size_t)((const char *)entry - run->log) + entry->size : 0;
+    size_t start = entry ? (size_t)((const char *)entry - run->log) + entry->size : run->log_start;
     const struct log_entry *next = (const struct log_entry *)(run->log + start);
     return start + sizeof *next <= run->log_capacity && next->size ? next : NULL;
 }

@@ -17,6 +17,7 @@
 enum {
     MAX_GPUS = 16,
     EXIT_FINDING = 1,
+    EXIT_USAGE = 2,
     EXIT_SKIPPED = 77,
     EXIT_TIMEOUT = 124,
     EXIT_CANNOT_SIMULATE = 125,
@@ -27,6 +28,9 @@ struct settings {
     unsigned count;  /* GPUs of each target */
     bool check, stats, keep_going;
     unsigned checks;   /* a bit for each that --check makes */
+    bool wants_fields; /* after the text of each report, for --report */
+    bool has_seed;
+    uint32_t seed;
     uint64_t deadline; /* on CLOCK_MONOTONIC, in nanoseconds */
 };
 

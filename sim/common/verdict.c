@@ -34,7 +34,7 @@ static bool write_all(const char *text)
 
 /* If descriptor 2 has changed, it may be one of the program's data files. The command prints what
  * could not be printed here. */
-struct log_entry *announce(enum outcome outcome, const char *text)
+struct log_entry *announce_with_fields(enum outcome outcome, const char *text, size_t length)
 {
     announcements_hold();
     struct file_identity shown_on = identify_file(STDERR_FILENO);
@@ -42,7 +42,7 @@ struct log_entry *announce(enum outcome outcome, const char *text)
         shown_on = (struct file_identity){0, 0};
     struct log_entry *entry = NULL;
     if (membership.run && (outcome != REMARK || !shown_on.inode))
-        entry = run_log(membership.run, outcome, shown_on, text);
+        entry = run_log(membership.run, outcome, shown_on, text, length);
     announcements_release();
     return entry;
 }

@@ -3,6 +3,7 @@
 #define SIM_VERDICT_H
 
 #include <stdnoreturn.h>
+#include <string.h>
 
 #include "common/settings.h"
 
@@ -23,8 +24,13 @@ static inline int exit_status_of(enum outcome outcome)
     return outcome == FINDING ? EXIT_FINDING : EXIT_CANNOT_SIMULATE;
 }
 
-/* Takes whole lines. Returns their entry in the run's log, or NULL. */
-struct log_entry *announce(enum outcome outcome, const char *text);
+/* Takes whole lines, and the fields of common/run.h. Returns their entry in the log, or NULL. */
+struct log_entry *announce_with_fields(enum outcome outcome, const char *text, size_t length);
+
+static inline void announce(enum outcome outcome, const char *text)
+{
+    announce_with_fields(outcome, text, strlen(text));
+}
 
 noreturn void end_program(enum outcome outcome);
 

@@ -11,7 +11,9 @@
 #include "driver/ioctl.h"
 #include "driver/topology.h"
 #include "machine/program.h"
+#include "queues/packet_sites.h"
 #include "queues/signal.h"
+#include "report/symbols.h"
 #include "wave/observer.h"
 
 static pid_t user;
@@ -46,7 +48,16 @@ static const struct gpu *gpu_of(int render_minor)
 
 static void note_allocation(void *pointer, size_t size)
 {
+    if (settings.check)
+        memory_note_host_site((uintptr_t)pointer, host_site_here(), false);
     NOTIFY_OBSERVERS(allocation, pointer, size);
+}
+
+static bool note_free(void *pointer, release_function *release)
+{
+    if (settings.check)
+        memory_note_host_site((uintptr_t)pointer, host_site_here(), true);
+    return observe_free(pointer, release);
 }
 
 EXPORT const struct core *hip_sim_core(const struct settings *wanted,
@@ -61,10 +72,12 @@ EXPORT const struct core *hip_sim_core(const struct settings *wanted,
         .drain = ending_drain,
         .finish = ending_finish,
         .allocates_with_pitch = program_allocates_with_pitch,
+        .code_loaded = keep_newest_code_object,
+        .packets_claimed = packet_sites_note,
         .doorbell_rung = queues_wake,
         .await_signal = signal_await_on_host,
         .allocated = note_allocation,
-        .keeps_freed = observe_free,
+        .keeps_freed = note_free,
         .order = {order_add_signal, order_remove_signal, observe_signal, order_begin_submission,
                   order_end_submission, peek_may_see_completion, handler_ticket, hold_handler,
                   release_handlers},

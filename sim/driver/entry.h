@@ -45,6 +45,8 @@ struct core {
     void (*finish)(void);
 
     bool (*allocates_with_pitch)(void);
+    void (*code_loaded)(void);
+    void (*packets_claimed)(const hsa_queue_t *queue, uint64_t first, uint64_t count);
     void (*doorbell_rung)(void);
     /* Sleeps until the condition may hold. Returns what is left of the timeout, in nanoseconds. */
     uint64_t (*await_signal)(hsa_signal_t signal, hsa_signal_condition_t condition,

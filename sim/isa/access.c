@@ -234,10 +234,10 @@ static const uint8_t *scalar_host_pointer(struct wave *wave, const struct step *
                                           u64 size)
 {
     const uint8_t *host = find_host_pointer(wave, step, address, size);
+    static const _Alignas(16) uint8_t zeros[64];
     if (!host)
-        stop_at_memory_fault(wave->worker->gpu, SITE(wave, step->pc, NO_LANE), "read", address,
-                             step->access.bytes);
-    return host;
+        report_memory_fault(SITE(wave, step->pc, NO_LANE), "read", address, step->access.bytes);
+    return host ? host : zeros;
 }
 
 INLINE void load_scalars(u32 *registers, const uint8_t *host, unsigned bytes)

@@ -104,6 +104,14 @@ uint8_t *find_host_pointer(struct wave *wave, const struct step *step, u64 addre
     return host;
 }
 
+__attribute__((cold)) static void fault_lane(struct wave *wave, const struct step *step, u64 lane,
+                                             u64 address, unsigned bytes)
+{
+    report_memory_fault(SITE(wave, step->pc, (int)lane), access_verb(&step->access), address,
+                        bytes);
+    miss_lane(wave, step, lane);
+}
+
 INLINE void global_bytes(struct wave *wave, const struct step *step, u64 lane, u64 address,
                          unsigned bytes)
 {
@@ -113,9 +121,8 @@ INLINE void global_bytes(struct wave *wave, const struct step *step, u64 lane, u
     if (!host)
         host = find_host_pointer(wave, step, address, bytes);
     if (!host)
-        stop_at_memory_fault(wave->worker->gpu, SITE(wave, step->pc, (int)lane),
-                             access_verb(access), address, bytes);
-    if (access->direction == LOAD)
+        fault_lane(wave, step, lane, address, bytes);
+    else if (access->direction == LOAD)
         load_lane(words_at(wave, step->dst) + lane, host, bytes, access->is_signed, true);
     else if (access->direction == STORE)
         store_lane(words_at(wave, step->src[DATA]) + lane, host, bytes, true);
@@ -144,9 +151,12 @@ static uint8_t *private_byte(struct wave *wave, u64 lane, u64 address)
 void private_lane(struct wave *wave, const struct step *step, u64 lane, u64 address)
 {
     unsigned bytes = step->access.bytes;
-    if (address + bytes > wave->group->kernel->private_bytes)
-        stop_at_private_fault(SITE(wave, step->pc, (int)lane), access_verb(&step->access),
-                              (u32)address, bytes, wave->group->kernel->private_bytes);
+    if (address + bytes > wave->group->kernel->private_bytes) {
+        report_private_fault(SITE(wave, step->pc, (int)lane), access_verb(&step->access),
+                             (u32)address, bytes, wave->group->kernel->private_bytes);
+        miss_lane(wave, step, lane);
+        return;
+    }
     if (address % 4 + bytes <= 4) {
         move_lane(wave, step, lane, private_byte(wave, lane, address));
         return;

@@ -46,9 +46,24 @@ static STEP(get_pc)
     return proceed(wave, step);
 }
 
+/* A jump that keeps no return address is a return, a tail call or a long branch. */
+static void follow_calls(struct wave *wave, const struct step *step, uint64_t address)
+{
+    unsigned depth = wave->call_depth;
+    if (step->dst != SCALAR_PLACE(SLOT_DISCARD)) {
+        if (depth < CALLS_FOLLOWED)
+            wave->calls[depth] = (struct call){step->given.address, wave->s[FRAME_POINTER]};
+        wave->call_depth++;
+    } else if (depth > CALLS_FOLLOWED ||
+               (depth && wave->calls[depth - 1].return_address == address)) {
+        wave->call_depth--;
+    }
+}
+
 static STEP(swap_pc)
 {
     uint64_t address = scalar_pair(words_at(wave, step->src[0]));
+    follow_calls(wave, step, address);
     store_scalar_pair(wave, step->dst, step->given.address);
     return go_back_to(wave, code_for_wave(wave, address));
 }

@@ -20,6 +20,7 @@ struct buffer {
     uint32_t mapped_gpus;
     const struct gpu *owner;
     bool freed;
+    const struct host_site *allocated_at, *freed_at;
 };
 
 atomic_uint memory_generation;
@@ -299,6 +300,15 @@ uint64_t memory_mark_freed(uint64_t start)
     return size;
 }
 
+void memory_note_host_site(uint64_t start, const struct host_site *site, bool frees)
+{
+    pthread_rwlock_wrlock(&lock);
+    struct buffer *buffer = find_handle(start);
+    if (buffer && !buffer->freed)
+        *(frees ? &buffer->freed_at : &buffer->allocated_at) = site;
+    pthread_rwlock_unlock(&lock);
+}
+
 struct nearest_search {
     uint64_t address, distance;
     const struct buffer *best;
@@ -324,6 +334,8 @@ static struct allocation describe(const struct buffer *buffer, const struct gpu 
         .start = buffer->start,
         .size = usable_size(buffer),
         .kind = is_device_memory(buffer) ? "device" : "host",
+        .allocated_at = buffer->allocated_at,
+        .freed_at = buffer->freed_at,
         .freed = buffer->freed,
         .mapped = bit_field(buffer->mapped_gpus, gpu->index, 1),
         .writable = buffer->flags & MEMORY_WRITABLE,

@@ -23,6 +23,7 @@ struct mapping {
 struct allocation {
     uint64_t start, size;
     const char *kind;
+    const struct host_site *allocated_at, *freed_at; /* NULL if unknown */
     bool freed, mapped, writable;
     bool is_fine_grained;   /* coherent with the host while a kernel runs */
     const struct gpu *home; /* NULL in host memory */
@@ -70,6 +71,9 @@ bool memory_protect(uint64_t start, int protection);
 /* For --check: closes a narrowed buffer to the GPUs. Returns its size, or 0 if there is no open
  * one. */
 uint64_t memory_mark_freed(uint64_t start);
+
+/* For reports: where the host allocated a buffer, or first freed it. */
+void memory_note_host_site(uint64_t start, const struct host_site *site, bool frees);
 
 /* For a report: the allocation whose pages hold an address, or the nearest within 1 MiB. */
 bool memory_allocation_at(uint64_t address, struct allocation *allocation);

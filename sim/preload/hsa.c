@@ -54,6 +54,22 @@ EXPORT hsa_status_t hsa_amd_memory_pool_allocate(hsa_amd_memory_pool_t memory_po
     return status;
 }
 
+EXPORT hsa_status_t hsa_executable_freeze(hsa_executable_t executable, const char *options)
+{
+    hsa_status_t status = RUNTIME(hsa_executable_freeze)(executable, options);
+    if (status == HSA_STATUS_SUCCESS && settings.check)
+        core()->code_loaded();
+    return status;
+}
+
+EXPORT uint64_t hsa_queue_add_write_index_screlease(const hsa_queue_t *queue, uint64_t value)
+{
+    uint64_t first = RUNTIME(hsa_queue_add_write_index_screlease)(queue, value);
+    if (settings.check)
+        core()->packets_claimed(queue, first, value);
+    return first;
+}
+
 static void release(void *pointer)
 {
     RUNTIME(hsa_amd_memory_pool_free)(pointer);

@@ -6,6 +6,7 @@
 #include "isa/access.h"
 #include "isa/code.h"
 #include "isa/translate.h"
+#include "queues/packet_sites.h"
 #include "wave/observer.h"
 
 enum {
@@ -17,7 +18,7 @@ enum {
 };
 
 struct kernel_descriptor {
-    uint32_t sizes[4];
+    uint32_t static_shared_bytes, other_sizes[3];
     int64_t entry_offset;
     uint32_t reserved[6];
     uint32_t rsrc1, rsrc2;
@@ -25,6 +26,7 @@ struct kernel_descriptor {
 };
 
 enum {
+    PROPERTY_PRIVATE_BUFFER = 0,
     PROPERTY_WAVE32 = 10,
     RSRC1_FLOAT_MODE = 12,
     RSRC1_DX10_CLAMP = 21,
@@ -158,6 +160,11 @@ void dispatch_run(const struct queue *queue, const hsa_kernel_dispatch_packet_t 
     struct kernel *kernel = &dispatch.kernel;
     read_shape(&dispatch, packet);
     read_sizes(kernel, packet);
+    kernel->static_shared_bytes = descriptor->static_shared_bytes;
+    kernel->stack_counts_lanes = bit_field(descriptor->properties, PROPERTY_PRIVATE_BUFFER, 1);
+    if (settings.check)
+        kernel->launched_at =
+            packet_site_take(queue->ring_address, queue->ring_bytes / sizeof *packet, index);
     unsigned inputs = lay_out_user_sgprs(&dispatch, descriptor->properties, packet, index);
     bool preloaded =
         preload_arguments(&dispatch, descriptor, (uintptr_t)packet->kernarg_address, inputs);

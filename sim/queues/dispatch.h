@@ -5,6 +5,7 @@
 #include <hsa/hsa.h>
 
 #include "queues/queue.h"
+#include "queues/shuffle.h"
 #include "wave/wave.h"
 
 struct dispatch {
@@ -24,6 +25,8 @@ struct dispatch {
     int group_id_sgpr[3], group_info_sgpr; /* negative if not wanted */
     unsigned thread_id_dimensions;
 
+    struct shuffler shuffler; /* with --seed, for which one thread does all */
+    atomic_bool has_failed;   /* under --keep-going; its waves then just stop */
     atomic_uint helpers;
     atomic_bool is_serial; /* helpers claim no more groups */
     bool wants_help;

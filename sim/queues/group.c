@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "common/fatal.h"
+#include "report/finding.h"
 #include "wave/observer.h"
 #include "wave/step.h"
 
@@ -156,7 +157,9 @@ VECTORISED static struct wave *start_wave(struct group *group, const struct disp
     struct wave *wave = take_wave(group->worker);
     wave->group = group;
     wave->worker = group->worker;
-    wave->index = group->started++;
+    wave->index = settings.has_seed ? group->starting_order[group->started] : group->started;
+    group->started++;
+    wave->call_depth = 0;
     wave->lanes = dispatch->kernel.lanes;
     wave->resume = dispatch->entry;
     wave->state = WAVE_READY;
@@ -179,15 +182,37 @@ static void run_wave(struct wave *wave)
         step = step->run(wave, step);
 }
 
+static void give_turn(struct wave *wave, struct dispatch *dispatch)
+{
+    if (!settings.keep_going)
+        run_wave(wave);
+    else if (!dispatch->has_failed && !completes(run_wave, wave))
+        dispatch->has_failed = true;
+}
+
+static void shuffle_waves(struct group *group, struct shuffler *shuffler)
+{
+    if (group->started == 0) {
+        shuffle(shuffler, group->starting_order, group->wave_count);
+        return;
+    }
+    uint16_t order[MAX_GROUP_WAVES];
+    struct wave *before[MAX_GROUP_WAVES];
+    shuffle(shuffler, order, group->live);
+    memcpy(before, group->waves, sizeof before);
+    for (unsigned i = 0; i < group->live; i++)
+        group->waves[i] = before[order[i]];
+}
+
 /* Gives each wave one turn. A wave starts only when its turn comes, so in a kernel without
  * barriers all of them use the same registers, which stay in the host's cache. */
-static void run_round(struct group *group, const struct dispatch *dispatch, unsigned *states)
+static void run_round(struct group *group, struct dispatch *dispatch, unsigned *states)
 {
     unsigned waiting = group->live, kept = 0;
     for (unsigned i = 0; i < waiting || group->started < group->wave_count; i++) {
         struct wave *wave = i < waiting ? group->waves[i] : start_wave(group, dispatch);
         if (wave->state != WAVE_AT_BARRIER)
-            run_wave(wave);
+            give_turn(wave, dispatch);
         *states |= 1U << wave->state;
         if (wave->state == WAVE_ENDED)
             put_wave(group->worker, wave);
@@ -219,13 +244,15 @@ static void open_barrier(struct group *group)
     NOTIFY_OBSERVERS_OF(group, barrier, group);
 }
 
-enum progress group_run(struct group *group, const struct dispatch *dispatch)
+enum progress group_run(struct group *group, struct dispatch *dispatch)
 {
     worker_drop_stale_mappings(group->worker);
     for (;;) {
         unsigned states = 0;
+        if (settings.has_seed)
+            shuffle_waves(group, &dispatch->shuffler);
         run_round(group, dispatch, &states);
-        if (group->live == 0)
+        if (group->live == 0 || dispatch->has_failed)
             return GROUP_FINISHED;
         bool all_at_barrier = !(states & (1U << WAVE_READY | 1U << WAVE_POLLING));
         bool opens = all_at_barrier || (states & 1U << WAVE_AT_BARRIER && all_have_arrived(group));

@@ -11,7 +11,7 @@ enum progress {
 };
 
 struct group *group_start(struct worker *worker, const struct dispatch *dispatch, uint64_t index);
-enum progress group_run(struct group *group, const struct dispatch *dispatch);
+enum progress group_run(struct group *group, struct dispatch *dispatch);
 void group_end(struct group *group);
 
 /* Frees the groups and waves that a worker keeps for reuse. */

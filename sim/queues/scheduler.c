@@ -33,6 +33,7 @@ struct assignment {
     struct worker *worker;
     struct dispatch *dispatch;
     uint64_t next, end; /* claimed groups that have not started */
+    uint16_t *order;    /* with --seed: that of the batch, from its end */
     struct group *resident;
     unsigned resident_waves;
     uint64_t ask_for_help_at;
@@ -132,6 +133,8 @@ static bool admit_group(struct assignment *assignment)
 {
     struct dispatch *dispatch = assignment->dispatch;
     bool new_batch = assignment->next == assignment->end;
+    if (dispatch->has_failed)
+        return false;
     if (new_batch) {
         if (!has_unclaimed_groups(dispatch) || (assignment->is_helper && dispatch->is_serial))
             return false;
@@ -140,8 +143,13 @@ static bool admit_group(struct assignment *assignment)
             return false;
         assignment->next = first;
         assignment->end = MIN(first + dispatch->batch, dispatch->groups);
+        if (settings.has_seed)
+            shuffle(&dispatch->shuffler, assignment->order, (unsigned)(assignment->end - first));
     }
-    struct group *group = group_start(assignment->worker, dispatch, assignment->next++);
+    uint64_t index = assignment->next++;
+    if (settings.has_seed)
+        index = assignment->end - 1 - assignment->order[assignment->end - 1 - index];
+    struct group *group = group_start(assignment->worker, dispatch, index);
     group->next = assignment->resident;
     assignment->resident = group;
     assignment->resident_waves += group->wave_count;
@@ -204,10 +212,13 @@ static struct worker *this_worker(void)
 
 static void work(struct dispatch *dispatch, bool is_helper)
 {
-    bool could_use_help = !is_helper && dispatch->groups > 1 && machine.host_cores > 1;
+    uint16_t order[MAX_RESIDENT_WAVES];
+    bool could_use_help =
+        !is_helper && dispatch->groups > 1 && machine.host_cores > 1 && !settings.has_seed;
     uint64_t start = could_use_help || is_helper ? clock_now() : 0;
     struct assignment assignment = {.worker = this_worker(),
                                     .dispatch = dispatch,
+                                    .order = order,
                                     .start = start,
                                     .is_helper = is_helper,
                                     .ask_for_help_at =
@@ -234,7 +245,14 @@ void scheduler_run(struct dispatch *dispatch)
 {
     const uint32_t *size = dispatch->group_size;
     uint64_t small_part = dispatch->groups / (16 * machine.host_cores);
-    dispatch->batch = MAX(MIN(small_part, THREADS_PER_BATCH / (size[0] * size[1] * size[2])), 1);
+    uint32_t threads = size[0] * size[1] * size[2];
+    dispatch->batch = MAX(MIN(small_part, THREADS_PER_BATCH / threads), 1);
+    /* Only groups that can all be resident change places, so one that waits for an earlier one
+     * never keeps that from starting. */
+    if (settings.has_seed) {
+        dispatch->shuffler = shuffler_for(settings.seed);
+        dispatch->batch = MAX_RESIDENT_WAVES / howmany(threads, dispatch->kernel.lanes);
+    }
 
     /* What XNACK made reachable may have been unmapped since. */
     if (machine.xnack)

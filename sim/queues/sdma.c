@@ -25,8 +25,7 @@ static uint8_t *contiguous_part(const struct queue *queue, uint64_t address, uin
 {
     struct mapping mapping;
     if (!memory_find_mapping(queue->gpu, address, write, &mapping))
-        stop_at_memory_fault(queue->gpu, NULL, write ? "copy's write" : "copy's read", address,
-                             *size);
+        stop_at_memory_fault(queue->gpu, write ? "copy's write" : "copy's read", address, *size);
     *size = MIN(*size, mapping.start + mapping.size - address);
     return mapping.host + (address - mapping.start);
 }

@@ -9,6 +9,7 @@
 
 enum {
     LONGEST_SOURCE_TEXT = 160,
+    LONGEST_NAME = 120,
 };
 
 static struct frame *add_frame(struct frames *frames)
@@ -34,8 +35,7 @@ static void add_source_frame(struct frames *frames, Dwarf_Die *unit, const char 
 static void add_inlined_calls(struct frames *frames, Dwarf_Die *unit, Dwarf_Die *scope,
                               Dwarf_Files *files, uint64_t address)
 {
-    Dwarf_Die child;
-    for (int end = dwarf_child(scope, &child); !end; end = dwarf_siblingof(&child, &child))
+    FOR_CHILDREN (child, scope)
         if (dwarf_tag(&child) == DW_TAG_namespace || dwarf_haspc(&child, address) > 0)
             add_inlined_calls(frames, unit, &child, files, address);
 
@@ -74,11 +74,10 @@ static bool add_from_unit(struct frames *frames, Dwarf_Die *unit, uint64_t addre
 }
 
 /* Clang writes no index of addresses, so each unit has to be asked. */
-static bool add_from_dwarf(struct frames *frames, Dwarf *dwarf, uint64_t address)
+static bool add_from_dwarf(struct frames *frames, const struct object *object, uint64_t address)
 {
     Dwarf_Die unit;
-    for (Dwarf_CU *next = NULL;
-         dwarf && dwarf_get_units(dwarf, next, &next, NULL, NULL, &unit, NULL) == 0;)
+    for (Dwarf_CU *next = NULL; object_next_unit(object, &next, &unit);)
         if (add_from_unit(frames, &unit, address))
             return true;
     return false;
@@ -87,7 +86,7 @@ static bool add_from_dwarf(struct frames *frames, Dwarf *dwarf, uint64_t address
 void frames_add(struct frames *frames, const struct object *object, uint64_t address)
 {
     unsigned first = frames->count;
-    if (!add_from_dwarf(frames, object->dwarf, address - object->bias))
+    if (!add_from_dwarf(frames, object, address - object->bias))
         add_frame(frames);
     frames->each[first].is_caller = first > 0;
 
@@ -98,14 +97,20 @@ void frames_add(struct frames *frames, const struct object *object, uint64_t add
     outermost->offset = address - (has_name ? symbol.address : object->bias);
 }
 
+void frames_remove(struct frames *frames, unsigned index)
+{
+    struct frame *frame = &frames->each[index];
+    free(frame->function);
+    free(frame->file);
+    free(frame->path);
+    free(frame->library);
+    memmove(frame, frame + 1, (--frames->count - index) * sizeof *frame);
+}
+
 void frames_free(struct frames *frames)
 {
-    for (unsigned i = 0; i < frames->count; i++) {
-        free(frames->each[i].function);
-        free(frames->each[i].file);
-        free(frames->each[i].path);
-        free(frames->each[i].library);
-    }
+    while (frames->count)
+        frames_remove(frames, frames->count - 1);
     free(frames->each);
     *frames = (struct frames){0};
 }
@@ -123,7 +128,7 @@ const struct frame *frames_foremost(const struct frames *frames)
     for (unsigned i = 0; i < frames->count; i++)
         if (frame_is_users(&frames->each[i]))
             return &frames->each[i];
-    return frames->each;
+    return frames->count ? frames->each : NULL;
 }
 
 /* For the caller to free. Source that came from a pipe or a terminal cannot be read again. */
@@ -161,17 +166,25 @@ void print_source_text(FILE *out, const struct frame *frame)
     free(line);
 }
 
+void print_name(FILE *out, const char *name)
+{
+    fprintf(out, "%.*s%s", LONGEST_NAME, name, strlen(name) > LONGEST_NAME ? "..." : "");
+}
+
 void print_device_frames(FILE *out, const struct frames *frames)
 {
     const struct frame *foremost = frames_foremost(frames);
     for (unsigned i = 0; i < frames->count; i++) {
         const struct frame *frame = &frames->each[i];
         const char *lead = i == 0 ? "at" : frame->is_caller ? "called at" : "inlined at";
-        if (frame->file)
-            fprintf(out, "    %s %s:%d\n", lead, frame->file, frame->line);
-        else
-            fprintf(out, "    %s %s+%#jx (compile with -g for the source line)\n", lead,
-                    frame->function, (uintmax_t)frame->offset);
+        fprintf(out, "    %s ", lead);
+        if (frame->file) {
+            fprintf(out, "%s:%d\n", frame->file, frame->line);
+        } else {
+            print_name(out, frame->function);
+            fprintf(out, "+%#jx%s\n", (uintmax_t)frame->offset,
+                    i == 0 ? " (compile with -g for the source line)" : "");
+        }
         if (frame == foremost)
             print_source_text(out, frame);
     }

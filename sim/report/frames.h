@@ -23,6 +23,7 @@ struct frames {
 
 /* Adds the function around an address, after those that are inlined there. */
 void frames_add(struct frames *frames, const struct object *object, uint64_t address);
+void frames_remove(struct frames *frames, unsigned index);
 void frames_free(struct frames *frames);
 
 /* Whether the source is known, and is not that of an installed header. */
@@ -33,6 +34,9 @@ const struct frame *frames_foremost(const struct frames *frames);
 
 /* Prints a line with the number and the text of the frame's line, if the file can be read. */
 void print_source_text(FILE *out, const struct frame *frame);
+
+/* Cuts a long one short. */
+void print_name(FILE *out, const char *name);
 
 void print_device_frames(FILE *out, const struct frames *frames);
 

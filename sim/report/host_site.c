@@ -45,6 +45,12 @@ static bool is_plumbing(const char *library)
                                      "libpthread. libstdc++. libasan. ld-linux linux-vdso");
 }
 
+/* The compiler writes a stub for each kernel, which <<<...>>> calls. */
+static bool is_generated(const struct frame *frame)
+{
+    return strstr(frame->function, "__device_stub__") || strcmp(frame->function, "_start") == 0;
+}
+
 static void add_call(struct frames *frames, uint64_t address)
 {
     struct module module = {.address = address};
@@ -54,8 +60,12 @@ static void add_call(struct frames *frames, uint64_t address)
         return;
     unsigned first = frames->count;
     frames_add(frames, &object, address);
-    for (unsigned i = first; i < frames->count && *module.path; i++)
-        frames->each[i].library = must(strdup(basename(module.path)));
+    for (unsigned i = frames->count; i-- > first;) {
+        if (is_generated(&frames->each[i]))
+            frames_remove(frames, i);
+        else if (*module.path)
+            frames->each[i].library = must(strdup(basename(module.path)));
+    }
     object_close(&object);
 }
 
@@ -67,26 +77,29 @@ void add_host_frames(struct frames *frames, const struct host_site *site)
         add_call(frames, ((const uintptr_t *)stack->key)[i] - 1);
 }
 
-/* The compiler writes a stub for each kernel, which <<<...>>> calls. */
-static bool is_generated(const struct frame *frame)
-{
-    return strstr(frame->function, "__device_stub__") || strcmp(frame->function, "_start") == 0;
-}
-
 static bool is_own(const struct frame *frame)
 {
-    return !is_generated(frame) && (frame->file ? frame_is_users(frame) : !frame->library);
+    return frame->file ? frame_is_users(frame) : !frame->library;
+}
+
+static void print_function(FILE *out, const struct frame *frame)
+{
+    print_name(out, frame->function);
+    if (frame->library)
+        fprintf(out, " of %s\n", frame->library);
+    else
+        fprintf(out, "+%#jx\n", (uintmax_t)frame->offset);
 }
 
 static void print_frame(FILE *out, const char *role, const struct frame *frame)
 {
-    if (frame->file)
+    if (frame->file) {
         fprintf(out, "    %s by the host at %s:%d\n", role, frame->file, frame->line);
-    else if (frame->library)
-        fprintf(out, "    %s by the host in %s of %s\n", role, frame->function, frame->library);
-    else
-        fprintf(out, "    %s by the host in %s+%#jx\n", role, frame->function,
-                (uintmax_t)frame->offset);
+        print_source_text(out, frame);
+    } else {
+        fprintf(out, "    %s by the host in ", role);
+        print_function(out, frame);
+    }
 }
 
 void print_host_site(FILE *out, const char *role, const struct host_site *site)
@@ -98,12 +111,13 @@ void print_host_site(FILE *out, const char *role, const struct host_site *site)
     for (unsigned i = 0; i < frames.count && shown <= CALLERS_SHOWN; i++) {
         const struct frame *frame = &frames.each[i];
         if (!is_own(frame)) {
-            library = frame->library && !is_generated(frame) ? frame : library;
+            library = frame->library ? frame : library;
         } else if (shown++ == 0) {
             print_frame(out, role, frame);
-            print_source_text(out, frame);
-            if (library)
-                fprintf(out, "      through %s of %s\n", library->function, library->library);
+            if (library) {
+                fputs("      through ", out);
+                print_function(out, library);
+            }
         } else if (frame->file) {
             fprintf(out, "      called from %s:%d\n", frame->file, frame->line);
         }

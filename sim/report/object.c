@@ -1,6 +1,7 @@
 #include "report/object.h"
 
 #include <dlfcn.h>
+#include <dwarf.h>
 #include <fcntl.h>
 #include <gelf.h>
 #include <stdlib.h>
@@ -82,6 +83,35 @@ bool object_symbol_at(const struct object *object, uint64_t address, struct symb
     return object_find_symbol(object, take_if_around, symbol);
 }
 
+bool object_next_unit(const struct object *object, Dwarf_CU **position, Dwarf_Die *unit)
+{
+    return object->dwarf &&
+           dwarf_get_units(object->dwarf, *position, position, NULL, NULL, unit, NULL) == 0;
+}
+
+static bool find_function(Dwarf_Die *scope, uint64_t address, Dwarf_Die *function)
+{
+    FOR_CHILDREN (child, scope) {
+        if (dwarf_tag(&child) == DW_TAG_namespace && find_function(&child, address, function))
+            return true;
+        if (dwarf_tag(&child) == DW_TAG_subprogram && dwarf_haspc(&child, address) > 0) {
+            *function = child;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool object_function_at(const struct object *object, uint64_t address, Dwarf_Die *function)
+{
+    Dwarf_Die unit;
+    address -= object->bias;
+    for (Dwarf_CU *next = NULL; object_next_unit(object, &next, &unit);)
+        if (dwarf_haspc(&unit, address) > 0 && find_function(&unit, address, function))
+            return true;
+    return false;
+}
+
 /* LLVM has brought the C++ library along. */
 char *demangled(const char *name)
 {
@@ -97,4 +127,11 @@ Dwarf_Word die_number(Dwarf_Die *die, unsigned attribute)
     Dwarf_Word value = 0;
     dwarf_formudata(dwarf_attr_integrate(die, attribute, &found), &value);
     return value;
+}
+
+bool die_type(Dwarf_Die *die, Dwarf_Die *type)
+{
+    Dwarf_Attribute found;
+    return dwarf_formref_die(dwarf_attr_integrate(die, DW_AT_type, &found), type) &&
+           dwarf_peel_type(type, type) == 0;
 }

@@ -29,10 +29,35 @@ bool object_find_symbol(const struct object *object,
                         bool (*visit)(const struct symbol *symbol, void *context), void *context);
 bool object_symbol_at(const struct object *object, uint64_t address, struct symbol *symbol);
 
+/* Start with a NULL. Returns false after the last. */
+bool object_next_unit(const struct object *object, Dwarf_CU **position, Dwarf_Die *unit);
+/* The entry of the function around an address, and not of one inlined there. */
+bool object_function_at(const struct object *object, uint64_t address, Dwarf_Die *function);
+
 /* For the caller to free. */
 char *demangled(const char *name);
 
 /* 0 if the entry has no such attribute. */
 Dwarf_Word die_number(Dwarf_Die *die, unsigned attribute);
+
+/* Without typedefs and qualifiers. */
+bool die_type(Dwarf_Die *die, Dwarf_Die *type);
+
+/* These two give zeros if there is none. */
+static inline Dwarf_Die die_first_child(Dwarf_Die *parent)
+{
+    Dwarf_Die child;
+    return dwarf_child(parent, &child) == 0 ? child : (Dwarf_Die){0};
+}
+
+static inline Dwarf_Die die_next_sibling(Dwarf_Die *die)
+{
+    Dwarf_Die next;
+    return dwarf_siblingof(die, &next) == 0 ? next : (Dwarf_Die){0};
+}
+
+#define FOR_CHILDREN(child, parent)                                                                \
+    for (Dwarf_Die child = die_first_child(parent); (child).addr;                                  \
+         (child) = die_next_sibling(&(child)))
 
 #endif

@@ -18,20 +18,41 @@ struct site site_of_thread(const struct group *group, unsigned thread, uint64_t 
         .thread = {thread % size[0], thread / size[0] % size[1], thread / size[0] / size[1]},
         .wave = thread / kernel->lanes,
         .lanes = kernel->lanes,
+        .launched_at = kernel->launched_at,
+        .static_shared_bytes = kernel->static_shared_bytes,
     };
 }
 
 struct site site_of(const struct wave *wave, uint64_t pc, int lane)
 {
     unsigned known_lane = lane == NO_LANE ? first_active_lane(wave) : (unsigned)lane;
-    return site_of_thread(wave->group, wave->index * wave->lanes + known_lane, pc);
+    struct site site = site_of_thread(wave->group, wave->index * wave->lanes + known_lane, pc);
+    unsigned scale = wave->group->kernel->stack_counts_lanes ? wave->lanes : 1;
+    site.has_stack = true;
+    site.stack_pointer = wave->s[STACK_POINTER] / scale;
+    site.frame_pointers[0] = wave->s[FRAME_POINTER] / scale;
+    site.callers = wave->call_depth <= CALLS_FOLLOWED ? MIN(wave->call_depth, CALLERS_KEPT) : 0;
+    for (unsigned i = 0; i < site.callers; i++) {
+        const struct call *call = &wave->calls[wave->call_depth - 1 - i];
+        site.calls[i] = call->return_address - 1;
+        site.frame_pointers[i + 1] = call->frame_pointer / scale;
+    }
+    return site;
+}
+
+void add_site_frames(struct frames *frames, const struct site *site)
+{
+    for (unsigned level = 0; level <= site->callers; level++)
+        add_device_frames(frames, site_pc(site, level));
 }
 
 void print_block(FILE *out, const struct site *site)
 {
     char *name = function_name(site->kernel_entry);
-    fprintf(out, "    in kernel %s on %s, block (%u,%u,%u)", name ? name : "without a name",
-            site->gpu->target.name, site->block[0], site->block[1], site->block[2]);
+    fputs("    in kernel ", out);
+    print_name(out, name ? name : "without a name");
+    fprintf(out, " on %s, block (%u,%u,%u)", site->gpu->target.name, site->block[0], site->block[1],
+            site->block[2]);
     free(name);
 }
 
@@ -39,7 +60,7 @@ void print_code(FILE *out, const struct site *site)
 {
     struct disassembly disassembly;
     struct frames frames = {0};
-    add_device_frames(&frames, site->pc);
+    add_site_frames(&frames, site);
     print_device_frames(out, &frames);
     frames_free(&frames);
     if (disassemble_at(site->gpu, site->lanes, site->pc, &disassembly))

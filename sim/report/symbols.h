@@ -7,6 +7,9 @@
 
 #include "report/frames.h"
 
+/* A program may free a code object once it is loaded, as it does after compiling at run time. */
+void keep_newest_code_object(void);
+
 /* The one that holds the address. Returns false if there is none, or it cannot be read. */
 bool open_code_object(uint64_t address, struct object *object);
 

@@ -18,6 +18,9 @@ struct kernel {
     uint64_t entry;
     unsigned lanes;
     uint32_t shared_bytes, private_bytes;
+    uint32_t static_shared_bytes;
+    bool stack_counts_lanes;             /* the stack pointer grows by the bytes of a whole wave */
+    const struct host_site *launched_at; /* NULL if unknown */
     /* While this is the same, so is the code at each address. */
     uint64_t code_serial;
     atomic_uint waves_given_way; /* while they waited for the host */
@@ -41,6 +44,7 @@ struct group {
     unsigned threads, wave_count, started, live;
     unsigned packed_axes; /* how many are in thread_ids[0], or 0 if each has a row of its own */
     struct wave *waves[MAX_GROUP_WAVES];
+    uint16_t starting_order[MAX_GROUP_WAVES]; /* only with --seed */
     void *observer_state[MAX_OBSERVERS];
     _Alignas(64) uint32_t thread_ids[3][MAX_GROUP_THREADS];
     uint8_t shared[MAX_SHARED_BYTES];

@@ -7,6 +7,10 @@
 enum {
     TEMPORARY_ROWS = 64,
     TURN_LENGTH = 4096, /* backward jumps before the next wave gets its turn */
+    CALLS_FOLLOWED = 32,
+    /* The scalar registers that LLVM's calling convention sets aside */
+    STACK_POINTER = 32,
+    FRAME_POINTER = 33,
 };
 
 enum wave_state {
@@ -21,6 +25,12 @@ enum barrier_phase {
     BEFORE_BARRIER,
     BARRIER_SIGNALLED,
     BARRIER_COMPLETE, /* all waves have signalled, so this one's wait will end at once */
+};
+
+/* Code has no tables by which to unwind its stack, so calls are noted for reports. */
+struct call {
+    uint64_t return_address;
+    uint32_t frame_pointer; /* the caller's */
 };
 
 struct wave {
@@ -39,6 +49,8 @@ struct wave {
     uint32_t grid_barrier_round;
     enum barrier_phase barrier_phase;
     uint64_t interrupt_time;
+    unsigned call_depth;
+    struct call calls[CALLS_FOLLOWED];          /* outermost first */
     _Alignas(64) row temporary[TEMPORARY_ROWS]; /* values between the steps of one instruction */
     row v[VECTOR_REGISTERS + WIDEST_OPERAND];
 };

@@ -32,11 +32,6 @@ doctor() {
     faked doctor --root "$root" "$@"
 }
 
-needs_json() {
-    grep -q 'define HAVE_JANSSON' "$top_builddir/config.h" || skip "built without Jansson"
-    perl -MJSON::PP -e 1 || skip "perl has no JSON::PP"
-}
-
 # Prints a Perl expression about $r, the report in the last run's output.
 from_json() {
     perl -MJSON::PP -0777 -ne "\$r = decode_json(\$_); print $1" <<<"$output"

@@ -46,6 +46,7 @@ tests_sim_librig_a_CPPFLAGS = $(hip_sim_CPPFLAGS) $(sim_rig_cppflags)
 tests_sim_librig_a_CFLAGS = $(sim_cflags)
 sim_rig_libs = tests/sim/librig.a $(sim_core_libs)
 
+include tests/sim/reports/local.mk
 include tests/sim/instructions/local.mk
 include tests/sim/queues/local.mk
 
@@ -120,7 +121,7 @@ $(sanitized)/sim/hip-sim-preload.so: $(call sanitized_objects,$(sim_hip_sim_prel
 		$(sanitized)/libcore.a
 	$(AM_V_CCLD)$(sanitizing_cc) -shared -o $@ $^
 $(sanitized)/hip-sim: $(call sanitized_objects,$(hip_sim_SOURCES)) $(sanitized)/libcore.a
-	$(AM_V_CCLD)$(sanitizing_cc) -o $@ $^
+	$(AM_V_CCLD)$(sanitizing_cc) -o $@ $^ $(JANSSON_LIBS)
 $(sanitized)/random-code: $(call sanitized_objects,$(tests_sim_random_code_test_SOURCES)) \
 		$(call sanitized_objects,$(tests_sim_librig_a_SOURCES)) $(sanitized)/libcore.a
 	$(AM_V_CCLD)$(sanitizing_cc) -o $@ $(filter %.o,$^) $(sanitized_core_libs)

@@ -46,10 +46,10 @@ void announcements_release(void)
 {
 }
 
-struct log_entry *announce(enum outcome outcome, const char *text)
+struct log_entry *announce_with_fields(enum outcome outcome, const char *text, size_t length)
 {
     (void)outcome;
-    snprintf(rig.report, sizeof rig.report, "%s", text);
+    snprintf(rig.report, sizeof rig.report, "%.*s", (int)length, text);
     return NULL;
 }
 
@@ -214,7 +214,7 @@ static void copy_out(const struct wave *wave, struct rig_registers *registers)
             memcpy(&rig.private_memory[lane][4 * word], &wave->private_memory[word][lane], 4);
 }
 
-static const char *run_group(struct group *group, const struct dispatch *dispatch)
+static const char *run_group(struct group *group, struct dispatch *dispatch)
 {
     if (setjmp(stopped)) {
         fesetround(FE_TONEAREST);

@@ -1,0 +1,11 @@
+sim_report_bats = tests/sim/reports/options.bats tests/sim/reports/wording.bats
+EXTRA_DIST += $(sim_report_bats) tests/sim/reports/common.bash tests/sim/reports/middle.c
+if BATS
+TESTS += $(sim_report_bats)
+endif
+
+check_PROGRAMS += tests/sim/reports/reports
+tests_sim_reports_reports_SOURCES = tests/sim/reports/reports.hip tests/sim/cases.h
+tests_sim_reports_reports_LINK = $(HIP_LINK)
+tests_sim_reports_reports_LDADD = $(HIP_LIBS) -ldl
+tests/sim/reports/reports.o: private OBJECT_HIPFLAGS = -gline-tables-only
