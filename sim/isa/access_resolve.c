@@ -40,29 +40,41 @@ VECTORISED static void show_offsets(struct wave *wave, const struct step *step, 
     show(wave, &access, space, active_lanes(wave));
 }
 
+INLINE uint64_t lanes_in(const struct access *access, unsigned lanes, uint64_t aperture)
+{
+    uint64_t found = 0;
+    for (size_t first = 0; first < lanes; first += HALF_WAVE) {
+        uint32_t half = 0;
+        for (size_t i = 0; i < HALF_WAVE; i++)
+            half |=
+                lane_bits[i] & -(uint32_t)(access->high[first + i] == (uint32_t)(aperture >> 32));
+        found |= (uint64_t)half << first;
+    }
+    return found;
+}
+
 VECTORISED static void show_pointers(struct wave *wave, const struct step *step)
 {
     struct access access;
     describe(&access, wave, step);
     const uint32_t *low = words_at(wave, step->src[LANE_ADDRESS]);
     const uint32_t *high = words_at(wave, step->src[LANE_ADDRESS_HIGH]);
-    uint64_t base = global_base(wave, step), shared = 0, private = 0;
+    uint64_t base = global_base(wave, step), lanes = active_lanes(wave);
+    uint32_t base_low = (uint32_t)base, base_high = (uint32_t)(base >> 32);
     for (size_t first = 0; first < wave->lanes; first += HALF_WAVE) {
-        uint32_t half_shared = 0, half_private = 0;
-        for (size_t i = 0; i < HALF_WAVE; i++) {
-            uint32_t sum = access.low[first + i] = low[first + i] + (uint32_t)base;
-            uint32_t top = access.high[first + i] =
-                high[first + i] + (uint32_t)(base >> 32) + (sum < (uint32_t)base);
-            half_shared |= lane_bits[i] & -(uint32_t)(top == SHARED_APERTURE >> 32);
-            half_private |= lane_bits[i] & -(uint32_t)(top == PRIVATE_APERTURE >> 32);
+        FOR_HALF_WAVE (i) {
+            uint32_t sum = access.low[first + i] = low[first + i] + base_low;
+            access.high[first + i] = high[first + i] + base_high + (sum < base_low);
         }
-        shared |= (uint64_t)half_shared << first;
-        private |= (uint64_t)half_private << first;
     }
-    uint64_t active = active_lanes(wave), flat = step->access.is_flat ? active : 0;
-    show(wave, &access, SHARED, flat & shared);
-    show(wave, &access, PRIVATE, flat & private);
-    show(wave, &access, GLOBAL, active & ~(flat & (shared | private)));
+    if (step->access.is_flat) {
+        uint64_t shared = lanes & lanes_in(&access, wave->lanes, SHARED_APERTURE);
+        uint64_t private = lanes & lanes_in(&access, wave->lanes, PRIVATE_APERTURE);
+        show(wave, &access, SHARED, shared);
+        show(wave, &access, PRIVATE, private);
+        lanes &= ~(shared | private);
+    }
+    show(wave, &access, GLOBAL, lanes);
 }
 
 /* Lanes that the end of the range cuts short are shown apart, as a narrower access. */
@@ -89,9 +101,19 @@ __attribute__((noinline)) static void show_scalar_address(struct wave *wave,
     show(wave, &access, GLOBAL, 1);
 }
 
+/* Every wave loads from its launch's packet and arguments, which no kernel can have changed. */
+INLINE bool loads_launch_input(struct wave *wave, const struct step *step)
+{
+    const struct kernel *kernel = wave->group->kernel;
+    uint64_t base = scalar_pair(words_at(wave, step->src[BASE]));
+    return step->access.direction == LOAD && base &&
+           (base == kernel->arguments || base == kernel->packet);
+}
+
 static STEP(show_pointer)
 {
-    show_pointers(wave, step);
+    if (!loads_launch_input(wave, step))
+        show_pointers(wave, step);
     return proceed(wave, step);
 }
 
@@ -118,7 +140,8 @@ static STEP(show_buffer)
 
 static STEP(show_scalar)
 {
-    show_scalar_address(wave, step);
+    if (!loads_launch_input(wave, step))
+        show_scalar_address(wave, step);
     return proceed(wave, step);
 }
 

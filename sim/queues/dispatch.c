@@ -95,7 +95,7 @@ static unsigned lay_out_user_sgprs(struct dispatch *dispatch, uint16_t propertie
         uint64_t value[2];
     } inputs[] = {
         {4, {PRIVATE_BUFFER_DESCRIPTOR}},
-        {2, {queue->ring_address + index * sizeof *packet % queue->ring_bytes}},
+        {2, {dispatch->kernel.packet}},
         {2, {queue->descriptor_address}},
         {2, {(uintptr_t)packet->kernarg_address}},
         {2, {index}},
@@ -158,6 +158,8 @@ void dispatch_run(const struct queue *queue, const hsa_kernel_dispatch_packet_t 
         .mode = float_mode(&gpu->target, descriptor->rsrc1) | (wave32 ? MODE_WAVE32 : 0),
     };
     struct kernel *kernel = &dispatch.kernel;
+    kernel->packet = queue->ring_address + index * sizeof *packet % queue->ring_bytes;
+    kernel->arguments = (uintptr_t)packet->kernarg_address;
     read_shape(&dispatch, packet);
     read_sizes(kernel, packet);
     kernel->static_shared_bytes = descriptor->static_shared_bytes;

@@ -15,7 +15,7 @@ enum {
 struct kernel {
     const struct gpu *gpu;
     struct code *code;
-    uint64_t entry;
+    uint64_t entry, packet, arguments; /* addresses */
     unsigned lanes;
     uint32_t shared_bytes, private_bytes;
     uint32_t static_shared_bytes;

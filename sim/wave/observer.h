@@ -42,7 +42,8 @@ struct observer {
      * they cost nothing unless an observer has them. */
     void (*instruction)(void *state, struct wave *wave, const struct effects *effects);
     void (*access)(void *state, struct wave *wave, const struct access *access);
-    unsigned spaces; /* a bit for each space whose accesses are wanted */
+    /* A bit for each space whose accesses are wanted. Loads of kernel arguments may be left out. */
+    unsigned spaces;
     /* Asked once for each instruction, as it is translated. NULL means all. */
     bool (*wants_instruction)(const struct effects *effects);
     /* Comes after each access that may read what another core has just written: an atomic, or a

@@ -9,14 +9,17 @@ enum {
     INSTRUCTION_SHIFT = 32,
     LANE_SHIFT = 42, /* of the lane that would have the line's first byte */
     DEED_SHIFT = 48,
-    HASH_SHIFT = 52, /* of the value written; 0 if unknown */
-    HASH_BITS = 11,
+    HASH_SHIFT = 53, /* of the value written; 0 if unknown */
+    HASH_BITS = 10,
 };
 
 /* One mark stands for many accesses that do not race with one another. These say that some of them
  * were not ordered with the one that it names. */
 #define OTHER_WAVES (UINT64_C(1) << 50)
 #define OTHER_BLOCKS (UINT64_C(1) << 51)
+/* Its segment stands for an access from another queue too. */
+#define OTHER_QUEUES (UINT64_C(1) << 52)
+#define SETTLING_BITS (SPLIT_LINE | OTHER_WAVES | OTHER_BLOCKS | OTHER_QUEUES | UINT32_MAX)
 #define WITHOUT_HASH ((UINT64_C(1) << HASH_SHIFT) - 1)
 
 static enum deed deed_of(uint64_t mark)
@@ -163,7 +166,7 @@ static void report_race(struct touch *touch, uint64_t address, unsigned lane, ui
 /* An access from another queue, which this mark's segment has taken over. */
 INLINE uint64_t other_behind(uint64_t mark)
 {
-    const struct record_page *page = page_of((record_id)mark);
+    const struct record_page *page = mark & OTHER_QUEUES ? page_of((record_id)mark) : NULL;
     return page ? record_in(page, (record_id)mark)->other : 0;
 }
 
@@ -183,15 +186,16 @@ INLINE void require_order(struct touch *touch, uint64_t address, unsigned lane, 
     }
 }
 
-static uint64_t hash_of(const uint8_t *values, uint64_t size)
+INLINE uint64_t hash_of(const uint8_t *values, uint64_t size)
 {
-    uint64_t sum = 0;
-    for (uint64_t done = 0, word; done < size; done += sizeof word) {
-        word = 0;
-        memcpy(&word, values + done, MIN(size, sizeof word));
-        sum += (word ^ word >> 29) * (UINT64_C(0x9e3779b97f4a7c15) + 2 * done * 0x632be5ab);
+    uint32_t sum = 0;
+    if (size < 4)
+        sum = (values[0] | values[size - 1] << 8) * 0x9e3779b1U;
+    for (uint32_t i = 0; i < size / 4; i++) {
+        uint32_t word = ((const unaligned_word *)values)[i];
+        sum += (word ^ word >> 15) * (0x9e3779b1U + i * 0xc2b2ae3aU);
     }
-    return MAX(sum >> (64 - HASH_BITS), 1) << HASH_SHIFT;
+    return (uint64_t)MAX(sum >> (32 - HASH_BITS), 1) << HASH_SHIFT;
 }
 
 /* Memory may not yet hold what another core is about to store, so the hash is the better witness.
@@ -252,7 +256,7 @@ INLINE uint64_t joined(struct touch *touch, uint64_t old, uint64_t own, enum pla
                                                         (struct record){.other = old});
         order_of(touch)->segment = 0;
     }
-    return own >> 32 << 32 | touch->other_segment;
+    return own >> 32 << 32 | OTHER_QUEUES | touch->other_segment;
 }
 
 /* A mark can name only one store, so the other is left where whoever polls will look too. */
@@ -342,6 +346,13 @@ INLINE unsigned lane_of(const struct range *range, uint64_t address)
            MAX_LANES;
 }
 
+INLINE uint64_t own_mark(const struct touch *touch, const struct range *range)
+{
+    return touch->segment | (uint64_t)touch->instruction << INSTRUCTION_SHIFT |
+           (uint64_t)range->lane_at_start << LANE_SHIFT |
+           (uint64_t)(touch->deed % READ) << DEED_SHIFT;
+}
+
 INLINE void check_other_plane(struct touch *touch, const struct range *range)
 {
     enum plane plane = touch->deed == READ ? WRITES : READS;
@@ -376,9 +387,7 @@ INLINE void leave_marks(struct touch *touch, const struct range *range)
     if (needed_log < line.piece_log)
         line = split_line(touch->page, plane, range->address, needed_log, WITHOUT_HASH);
 
-    uint64_t own = touch->segment | (uint64_t)touch->instruction << INSTRUCTION_SHIFT |
-                   (uint64_t)range->lane_at_start << LANE_SHIFT |
-                   (uint64_t)(touch->deed % READ) << DEED_SHIFT;
+    uint64_t own = own_mark(touch, range);
     uint64_t size = UINT64_C(1) << line.piece_log, last_old = 0, mark = own;
     FOR_PIECES(line, range->address, range->size, piece)
     {
@@ -397,8 +406,37 @@ INLINE void leave_marks(struct touch *touch, const struct range *range)
     }
 }
 
-void touch_range(struct touch *touch, uint64_t address, uint64_t size, unsigned lane,
-                 const uint8_t *values)
+/* Whether a mark can simply be replaced: all that it stands for comes before this access. */
+INLINE bool is_settled(struct touch *touch, uint64_t mark)
+{
+    if (!mark || (mark & SETTLING_BITS) == touch->settled_mark)
+        return true;
+    enum distance distance =
+        mark & (SPLIT_LINE | OTHER_QUEUES) ? OTHER_QUEUE : distance_to(touch, mark);
+    if (distance >= OTHER_WAVE || (distance != EARLIER_WORK && mark & (OTHER_BLOCKS | OTHER_WAVES)))
+        return false;
+    touch->settled_mark = mark & SETTLING_BITS;
+    return true;
+}
+
+/* The usual case, a whole line with nothing to settle. Returns false, with no harm done, in any
+ * other. */
+INLINE bool mark_settled_line(struct touch *touch, const struct range *range)
+{
+    mark_word *write = line_word(touch->page, WRITES, range->address),
+              *read = line_word(touch->page, READS, range->address);
+    if (range->size != LINE_BYTES ||
+        !is_settled(touch, atomic_load_explicit(write, memory_order_relaxed)) ||
+        !is_settled(touch, atomic_load_explicit(read, memory_order_relaxed)))
+        return false;
+    uint64_t mark =
+        own_mark(touch, range) | (range->values ? hash_of(range->values, LINE_BYTES) : 0);
+    atomic_store_explicit(touch->deed == READ ? read : write, mark, memory_order_release);
+    return true;
+}
+
+VECTORISED static void touch_lines(struct touch *touch, uint64_t address, uint64_t size,
+                                   unsigned lane, const uint8_t *values)
 {
     struct range range = {.lane_bytes = touch->access ? touch->access->bytes : LINE_BYTES};
     for (uint64_t done = 0; done < size; done += range.size) {
@@ -419,10 +457,18 @@ void touch_range(struct touch *touch, uint64_t address, uint64_t size, unsigned 
         range.lane_at_start = (lane + (unsigned)done / range.lane_bytes -
                                (unsigned)(range.address % LINE_BYTES) / range.lane_bytes) %
                               MAX_LANES;
+        if (mark_settled_line(touch, &range))
+            continue;
         if (touch->deed != PROBE)
             check_other_plane(touch, &range);
         leave_marks(touch, &range);
     }
+}
+
+void touch_range(struct touch *touch, uint64_t address, uint64_t size, unsigned lane,
+                 const uint8_t *values)
+{
+    touch_lines(touch, address, size, lane, values);
 }
 
 static uint64_t mark_at(enum plane plane, uint64_t address)

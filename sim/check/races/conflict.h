@@ -33,7 +33,7 @@ struct touch {
     struct mark_page *page;
     uint64_t page_address;
     bool holds_lock, has_reported;
-    uint64_t other_mark;
+    uint64_t settled_mark, other_mark;
     record_id other_segment;
 };
 

@@ -69,42 +69,31 @@ static void gather_values(const struct access *access, unsigned first, unsigned 
     }
 }
 
-/* A bit for each lane whose address is this far above that of the lane before. */
-VECTORISED static uint64_t lanes_at_stride(const struct access *access, unsigned lanes,
-                                           uint32_t stride)
+/* How many lanes from this one on are active, and have addresses this far apart. */
+INLINE unsigned count_spaced(const struct access *access, unsigned first, uint32_t stride)
 {
-    uint64_t found = 0;
-    for (size_t first = 0; first < lanes; first += HALF_WAVE) {
-        _Alignas(64) uint32_t low[HALF_WAVE], high[HALF_WAVE];
-        uint32_t half = 0;
-        size_t before = first ? first - 1 : 0, skipped = !first;
-        low[0] = high[0] = 0;
-        memcpy(low + skipped, access->low + before, (HALF_WAVE - 1) * sizeof *low);
-        memcpy(high + skipped, access->high + before, (HALF_WAVE - 1) * sizeof *high);
-        low[HALF_WAVE - 1] = access->low[first + HALF_WAVE - 2];
-        high[HALF_WAVE - 1] = access->high[first + HALF_WAVE - 2];
-        for (size_t i = 0; i < HALF_WAVE; i++)
-            half |= lane_bits[i] & -(uint32_t)((access->low[first + i] - low[i] == stride) &
-                                               (access->high[first + i] == high[i]) &
-                                               (access->low[first + i] >= stride));
-        found |= (uint64_t)half << first;
+    const uint32_t *low = access->low, *high = access->high;
+    unsigned end = first + 1;
+    for (uint32_t next = low[first] + stride; has_lane(access->lanes, end) && low[end] == next &&
+                                              high[end] == high[first] && next >= low[first];) {
+        bool takes_run =
+            end % RUN <= 1 && has_whole_run(access->lanes, end - end % RUN) &&
+            is_evenly_spaced(low + end - end % RUN, high + end - end % RUN, true, stride);
+        unsigned step = takes_run ? RUN - end % RUN : 1;
+        end += step;
+        next += step * stride;
     }
-    return found & access->lanes & access->lanes << 1;
+    return end - first;
 }
 
-static void touch_lanes(struct touch *touch, bool one_by_one, const struct block_state *block)
+VECTORISED static void touch_lanes(struct touch *touch, bool one_by_one,
+                                   const struct block_state *block)
 {
     const struct access *access = touch->access;
-    uint64_t left = access->lanes, continuing = 0;
-    if (left & (left - 1)) {
-        continuing = one_by_one ? 0 : lanes_at_stride(access, touch->wave->lanes, access->bytes);
-        if (left & ~continuing & (left - 1))
-            left &= ~lanes_at_stride(access, touch->wave->lanes, 0);
-    }
     enum deed deed = touch->deed;
-    while (left) {
-        unsigned lane = (unsigned)__builtin_ctzll(left),
-                 count = 1 + (unsigned)__builtin_ctzll(~(continuing >> lane >> 1));
+    for (uint64_t left = access->lanes; left;) {
+        unsigned lane = (unsigned)__builtin_ctzll(left);
+        unsigned count = one_by_one ? 1 : count_spaced(access, lane, access->bytes);
         uint64_t address = access_address(access, lane);
         uint8_t gathered[MAX_LANES * 16 + 1];
         const uint8_t *values = NULL;
@@ -120,6 +109,8 @@ static void touch_lanes(struct touch *touch, bool one_by_one, const struct block
             touch->deed = is_zero ? PROBE : UPDATE;
         }
         touch_range(touch, address, (uint64_t)count * access->bytes, lane, values);
+        if (count == 1 && touch->deed != PROBE)
+            count = count_spaced(access, lane, 0);
         left &= ~(UINT64_MAX >> (MAX_LANES - count) << lane);
     }
     touch_end(touch);
