@@ -49,7 +49,15 @@ sim_checkers = \
 	sim/check/races/global.c \
 	sim/check/races/shared.c \
 	sim/check/shared_bounds.c \
-	sim/check/stats.c
+	sim/check/stats.c \
+	sim/check/undefined/accesses.c sim/check/undefined/accesses.h \
+	sim/check/undefined/global_memory.c sim/check/undefined/global_memory.h \
+	sim/check/undefined/group_memory.c sim/check/undefined/group_memory.h \
+	sim/check/undefined/observer.c \
+	sim/check/undefined/origin.c sim/check/undefined/origin.h \
+	sim/check/undefined/registers.c sim/check/undefined/registers.h \
+	sim/check/undefined/spans.h \
+	sim/check/undefined/state.h
 
 noinst_LIBRARIES += sim/libcore.a
 sim_libcore_a_SOURCES = \
@@ -73,6 +81,7 @@ sim_libcore_a_SOURCES = \
 	sim/machine/memory.c sim/machine/memory.h \
 	sim/machine/program.c sim/machine/program.h \
 	sim/wave/access.h \
+	sim/wave/data_flow.h \
 	sim/wave/disassemble.c sim/wave/disassemble.h \
 	sim/wave/effects.h \
 	sim/wave/group.h \
@@ -109,6 +118,8 @@ sim_libcore_a_SOURCES = \
 	sim/isa/exec_mask.c \
 	sim/isa/float_modes.c \
 	sim/isa/flow.c \
+	sim/isa/follow.c sim/isa/follow.h \
+	sim/isa/follow_rules.c \
 	sim/isa/grid_barrier.c \
 	sim/isa/hardware_registers.c \
 	sim/isa/indexed.c \

@@ -9,6 +9,7 @@ INLINE void describe(struct access *access, struct wave *wave, const struct step
     access->type = &step->access;
     access->bytes = step->access.bytes;
     access->data = step->access.direction == LOAD ? NULL : words_at(wave, step->src[DATA]);
+    access->result = words_at(wave, step->dst);
     access->result_register =
         fills_register ? (int)((step->dst - VECTOR_PLACE(0)) / sizeof(row)) : -1;
     access->pc = step->pc;

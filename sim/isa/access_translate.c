@@ -116,6 +116,22 @@ static STEP(limit_by_m0)
     return proceed(wave, step);
 }
 
+/* Leaves out a buffer's descriptor. */
+static struct data_flow flow_of_address(const struct access_type *access)
+{
+    static const struct data_flow flows[ADDRESSINGS] = {
+        [VIA_GLOBAL] = {.source_words = {[LANE_ADDRESS] = 1, [LANE_ADDRESS_HIGH] = 1, [BASE] = 2}},
+        [VIA_FLAT] = {.source_words = {[LANE_ADDRESS] = 1, [LANE_ADDRESS_HIGH] = 1}},
+        [VIA_SHARED] = {.source_words = {[LANE_ADDRESS] = 1}},
+        [VIA_SCRATCH] = {.source_words = {[LANE_ADDRESS] = 1, [BASE] = 1}},
+        [VIA_BUFFER] = {.source_words = {[LANE_ADDRESS] = 1, [BASE] = 1}},
+        [VIA_SCALAR] = {.source_words = {[SCALAR_OFFSET] = 1, [BASE] = 2}},
+    };
+    struct data_flow flow = flows[access->addressing];
+    flow.rule = FLOW_ACCESS;
+    return flow;
+}
+
 static void emit_access(struct emitter *e, struct step access)
 {
     if (access.access.addressing == VIA_SHARED && target_has(e->target, SHARED_LIMIT_IN_M0)) {
@@ -125,6 +141,7 @@ static void emit_access(struct emitter *e, struct step access)
         last_step(e)->access = access.access;
     }
     access.pc = e->pc;
+    access.flow = flow_of_address(&access.access);
     access.access.mapping_slot = (uint8_t)(e->accesses++ % MAPPING_SLOTS);
 
     step_function *steps[] = {showing_step(&access.access), access_step(&access.access),
@@ -133,8 +150,10 @@ static void emit_access(struct emitter *e, struct step access)
         refuse(e, "unknown instruction");
     for (size_t i = 0; i < LENGTH(steps); i++) {
         access.run = steps[i];
-        if (access.run)
+        if (access.run) {
             *emit(e, NULL) = access;
+            access.flow = (struct data_flow){.is_repeat = true};
+        }
     }
 }
 

@@ -78,6 +78,9 @@ static void permute(struct emitter *e, step_function *run)
     note_shared_counter(e);
     place result = emit_unary(e, run, vector_read(e, operand_at(e, 1)), given);
     last_step(e)->src[1] = vector_read(e, operand_at(e, 2));
+    last_step(e)->flow = moved_bits(2);
+    last_step(e)->flow.rule = run == pull_from_lanes ? FLOW_SHUFFLE : FLOW_BITWISE;
+    last_step(e)->flow.ignores_exec = true;
     emit_move(e, vector_written(e, operand_at(e, 0)), result);
 }
 
@@ -106,6 +109,8 @@ static void permlane(struct emitter *e, step_function *run)
     step->src[0] = vector_read(e, operand_at(e, 1));
     step->src[1] = scalar_source(e, operand_at(e, 2), 'b');
     step->src[2] = scalar_source(e, operand_at(e, 3), 'b');
+    step->flow = moved_bits(3);
+    step->flow.reads_result = step->flow.ignores_exec = true;
     uint32_t controls = claim_list(e->instruction, "op_sel", 1, 0);
     step->given.permlane.reads_inactive = controls & 1;
     step->given.permlane.fills_zero = controls & 2;
@@ -138,6 +143,7 @@ void emit_read_lane_0(struct emitter *e, place to, place from)
     step->dst = to;
     step->src[0] = from;
     step->src[1] = constant_scalar(e, 0);
+    step->flow = moved_bits(1);
 }
 
 static void lane_to_scalar(struct emitter *e, step_function *run)
@@ -145,6 +151,7 @@ static void lane_to_scalar(struct emitter *e, step_function *run)
     struct step *step = emit(e, run);
     step->dst = scalar_destination(e, operand_at(e, 0));
     step->src[0] = vector_read(e, operand_at(e, 1));
+    step->flow = moved_bits(2);
     if (run == read_lane)
         step->src[1] = scalar_source(e, operand_at(e, 2), 'b');
 }
@@ -155,6 +162,8 @@ static void scalar_to_lane(struct emitter *e, step_function *run)
     step->dst = vector_written(e, operand_at(e, 0));
     step->src[0] = scalar_source(e, operand_at(e, 1), 'b');
     step->src[1] = scalar_source(e, operand_at(e, 2), 'b');
+    step->flow = moved_bits(2);
+    step->flow.reads_result = step->flow.ignores_exec = true;
 }
 
 static const struct translator translators[] = {

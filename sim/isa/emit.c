@@ -193,8 +193,13 @@ place vector_source(struct emitter *e, const struct operand *operand, char type)
 {
     if (operand->kind == OPERAND_VECTOR)
         return vector_read(e, operand);
-    if (operand->kind == OPERAND_SCALAR)
-        return emit_unary(e, operand->count > 1 || is_64_bit(type) ? spread_64 : spread_32,
-                          scalar_source(e, operand, type), NOTHING_GIVEN);
-    return constant_rows(e, constant_bits(e, operand, type));
+    if (operand->kind != OPERAND_SCALAR)
+        return constant_rows(e, constant_bits(e, operand, type));
+
+    uint8_t words = operand->count > 1 ? 2 : words_of(type);
+    place rows = emit_unary(e, words == 2 ? spread_64 : spread_32, scalar_source(e, operand, type),
+                            NOTHING_GIVEN);
+    last_step(e)->flow = (struct data_flow){
+        .rule = FLOW_BITWISE, .source_words = {words}, .result_words = words, .ignores_exec = true};
+    return rows;
 }

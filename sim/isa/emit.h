@@ -21,6 +21,7 @@ enum {
 
 struct emitter {
     struct code *code;
+    const struct gpu *gpu;
     const struct target *target;
     uint32_t mode;
     unsigned lanes;
@@ -37,7 +38,7 @@ struct emitter {
     bool ends_block;
 
     unsigned accesses, step_count;
-    struct step steps[MAX_BLOCK_STEPS + MAX_INSTRUCTION_STEPS];
+    struct step steps[MAX_BLOCK_STEPS + 2 * MAX_INSTRUCTION_STEPS]; /* observers add steps */
 };
 
 /* Each returns false if the instruction is not of its family. */
@@ -102,6 +103,13 @@ place vector_written(struct emitter *e, const struct operand *operand);
 /* The operand in every lane, before any modifier. */
 place vector_source(struct emitter *e, const struct operand *operand, char type);
 
+/* The flow of a step that moves bits from this many sources of one word each. */
+static inline struct data_flow moved_bits(unsigned sources)
+{
+    return (struct data_flow){
+        .rule = FLOW_BITWISE, .source_words = {1, sources > 1, sources > 2}, .result_words = 1};
+}
+
 /* For registers that an instruction uses without naming them. */
 void note_read(struct emitter *e, unsigned slot, unsigned count);
 void note_written(struct emitter *e, unsigned slot, unsigned count);
@@ -115,6 +123,11 @@ static inline unsigned mask_words(const struct emitter *e)
 static inline bool is_64_bit(char type)
 {
     return type == 'q' || type == 'l' || type == 'd';
+}
+
+static inline uint8_t words_of(char type)
+{
+    return is_64_bit(type) ? 2 : type != 0;
 }
 
 static inline bool is_16_bit(char type)

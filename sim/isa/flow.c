@@ -120,12 +120,20 @@ static void branch_on_scc(struct emitter *e, step_function *run)
 {
     note_read(e, SLOT_SCC, 1);
     branch(e, run);
+    last_step(e)->src[0] = SCALAR_PLACE(SLOT_SCC);
+    last_step(e)->flow = (struct data_flow){.rule = FLOW_BRANCH, .source_words = {1}};
 }
 
 static void branch_on_mask(struct emitter *e, step_function *run)
 {
-    note_read(e, run == if_vcc || run == unless_vcc ? SLOT_VCC : SLOT_EXEC, mask_words(e));
+    unsigned slot = run == if_vcc || run == unless_vcc ? SLOT_VCC : SLOT_EXEC;
+    note_read(e, slot, mask_words(e));
     branch(e, run);
+    last_step(e)->src[0] = SCALAR_PLACE(slot);
+    last_step(e)->flow =
+        (struct data_flow){.rule = slot == SLOT_VCC ? FLOW_BRANCH : FLOW_EXEC_BRANCH,
+                           .source_words = {(uint8_t)mask_words(e)},
+                           .jumps_if_active = run == if_exec};
 }
 
 static void next_address(struct emitter *e, step_function *run)
@@ -143,6 +151,7 @@ static void indirect_jump(struct emitter *e, step_function *run)
     step->dst = links ? scalar_destination(e, operand_at(e, 0)) : SCALAR_PLACE(SLOT_DISCARD);
     step->src[0] = scalar_source(e, operand_at(e, links), 'q');
     step->given.address = e->next_pc;
+    step->flow = (struct data_flow){.rule = FLOW_CALL, .source_words = {2}, .result_words = 2};
     e->ends_block = true;
 }
 

@@ -47,13 +47,16 @@ static union given use_index(struct emitter *e, struct register_set *indexed, pl
 
 place emit_indexed_read(struct emitter *e, place base)
 {
-    return emit_unary(e, read_indexed, base, use_index(e, &e->effects.reads, base));
+    place value = emit_unary(e, read_indexed, base, use_index(e, &e->effects.reads, base));
+    last_step(e)->flow.rule = FLOW_INDEXED_READ;
+    return value;
 }
 
 void emit_indexed_write(struct emitter *e, place base, place value)
 {
     emit_unary(e, write_indexed, value, use_index(e, &e->effects.writes, base));
     last_step(e)->dst = base;
+    last_step(e)->flow.rule = FLOW_INDEXED_WRITE;
 }
 
 /* The name ends in s, d or sd, for what M0 indexes. */
@@ -92,6 +95,7 @@ static void move_relative_scalar(struct emitter *e, step_function *run)
     step->dst = scalar_destination(e, operand_at(e, 0));
     step->src[0] = scalar_source(e, operand_at(e, 1), is_wide ? 'q' : 'b');
     step->given.bytes = is_wide ? 8 : 4;
+    step->flow.rule = run == read_indexed_scalar ? FLOW_INDEXED_READ : FLOW_INDEXED_WRITE;
     note_read(e, SLOT_M0, 1);
     (run == read_indexed_scalar ? note_read : note_written)(e, 0, SLOT_VCC);
 }

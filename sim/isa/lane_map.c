@@ -31,8 +31,12 @@ place emit_shuffle(struct emitter *e, const struct lane_map *map, place from, bo
 {
     union given kept = {.lane_map = code_keep(e->code, map, sizeof *map)};
     place to = emit_unary(e, shuffle, from, kept);
+    struct data_flow flow = moved_bits(1);
+    flow.ignores_exec = true;
+    last_step(e)->flow = flow;
     if (is_wide) {
         emit_unary(e, shuffle, from + sizeof(row), kept);
+        last_step(e)->flow = flow;
         last_step(e)->dst = to + sizeof(row);
     }
     return to;

@@ -18,20 +18,24 @@ static struct step *emit_to(struct emitter *e, step_function *run, place to, pla
     step->src[0] = a;
     step->src[1] = b;
     step->src[2] = c;
+    step->flow = moved_bits(3);
     return step;
 }
 
 void emit_move(struct emitter *e, place to, place from)
 {
-    emit_to(e, move, to, from, 0, 0);
+    emit_to(e, move, to, from, 0, 0)->flow.rule = FLOW_COPY;
 }
 
 place emit_extract(struct emitter *e, place from, struct field field, bool is_signed)
 {
     if (field.width == 32)
         return from;
-    return emit_unary(e, is_signed ? extract_signed : extract_unsigned, from,
-                      (union given){.shifts = {32 - field.first - field.width, 32 - field.width}});
+    place to =
+        emit_unary(e, is_signed ? extract_signed : extract_unsigned, from,
+                   (union given){.shifts = {32 - field.first - field.width, 32 - field.width}});
+    last_step(e)->flow = moved_bits(1);
+    return to;
 }
 
 void emit_insert(struct emitter *e, place to, struct field field, place value, place background)
@@ -65,9 +69,11 @@ place emit_input(struct emitter *e, place from, const struct operand *operand, c
         field = WHOLE_REGISTER;
     }
     from = emit_input_flush(e, from, type, flags);
-    if (type == 'h')
+    if (type == 'h') {
         from = emit_unary(e, widen_half, from, (union given){.shift = field.first});
-    else if (is_16_bit(type))
+        last_step(e)->flow = moved_bits(1);
+    } else if (is_16_bit(type)) {
         from = emit_extract(e, from, (struct field){field.first, 16}, type == 's');
+    }
     return emit_sign(e, from, operand, type);
 }

@@ -1,5 +1,5 @@
 /* The integer operations of the scalar ALU. Those on floats share the vector ALU's meanings. */
-#include "isa/emit.h"
+#include "isa/follow.h"
 #include "isa/number.h"
 
 typedef u32 any_u32 __attribute__((may_alias));
@@ -11,13 +11,15 @@ typedef i64 any_i64 __attribute__((may_alias, aligned(4)));
 struct scalar_operation {
     step_function *run;
     const char *result_text, *condition_text;
+    uint8_t result_words, a_words, b_words;
 };
 
 /* Defines d = result, then SCC = condition. Both may use the sources a and b, what the step is
  * given, and the old values of scc and of the destination. */
 #define SCALAR(name, D, A, B, result, condition)                                                   \
     static step_function run_##name;                                                               \
-    static const struct scalar_operation name = {run_##name, #result, #condition};                 \
+    static const struct scalar_operation name = {run_##name,    #result,       #condition,         \
+                                                 sizeof(D) / 4, sizeof(A) / 4, sizeof(B) / 4};     \
     static STEP(run_##name)                                                                        \
     {                                                                                              \
         any_##D *destination = (any_##D *)words_at(wave, step->dst);                               \
@@ -245,11 +247,21 @@ static const struct scalar_meaning {
 static void emit_scalar(struct emitter *e, const struct scalar_operation *operation, place dst,
                         place a, place b)
 {
-    if (strstr(operation->result_text, "scc"))
+    struct data_flow flow = flow_of_operation(e->instruction->name);
+    flow.result_words = operation->result_words;
+    flow.source_words[0] = operation->a_words;
+    flow.source_words[1] = operation->b_words;
+    flow.reads_result = strstr(operation->result_text, "old");
+    flow.reads_scc = strstr(operation->result_text, "scc");
+    flow.writes_scc = strcmp(operation->condition_text, "scc") != 0;
+    flow.rejoins_lanes =
+        dst == SCALAR_PLACE(SLOT_EXEC) && (operation == &or_32 || operation == &or_64);
+    if (flow.reads_scc)
         note_read(e, SLOT_SCC, 1);
-    if (strcmp(operation->condition_text, "scc") != 0)
+    if (flow.writes_scc)
         note_written(e, SLOT_SCC, 1);
     struct step *step = emit(e, operation->run);
+    step->flow = flow;
     step->dst = dst;
     step->src[0] = a;
     step->src[1] = b;
@@ -295,7 +307,7 @@ static void translate_meaning(struct emitter *e, const struct scalar_meaning *me
         has_destination ? scalar_destination(e, operand_at(e, 0)) : SCALAR_PLACE(SLOT_DISCARD);
     emit_scalar(e, meaning->operation, destination, sources[0], sources[1]);
     last_step(e)->given = meaning->given;
-    if (strstr(meaning->operation->result_text, "old"))
+    if (last_step(e)->flow.reads_result)
         note_read(e, operand_at(e, 0)->index, operand_at(e, 0)->count);
 }
 

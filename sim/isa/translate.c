@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "isa/follow.h"
 #include "isa/vector.h"
 #include "report/finding.h"
 #include "wave/observer.h"
@@ -139,16 +140,18 @@ void translate_instruction(struct emitter *e, const struct disassembly *disassem
     }
 }
 
-static void translate_next(struct emitter *e, const struct gpu *gpu)
+static void translate_next(struct emitter *e)
 {
     unsigned first_step = e->step_count;
 
     struct disassembly disassembly;
-    if (disassemble_at(gpu, e->lanes, e->pc, &disassembly))
+    if (disassemble_at(e->gpu, e->lanes, e->pc, &disassembly))
         translate_instruction(e, &disassembly);
     else
         refuse(e, "there is no code at this address");
 
+    if (!e->refusal)
+        follow_if_wanted(e, first_step);
     if (!e->refusal)
         show_if_wanted(e, first_step);
     if (e->refusal) {
@@ -163,6 +166,7 @@ const struct step *translate_block(struct code *code, const struct gpu *gpu, uin
                                    uint32_t mode)
 {
     struct emitter e = {.code = code,
+                        .gpu = gpu,
                         .target = &gpu->target,
                         .mode = mode,
                         .lanes = mode & MODE_WAVE32 ? 32 : 64,
@@ -170,7 +174,7 @@ const struct step *translate_block(struct code *code, const struct gpu *gpu, uin
                         .accesses = (unsigned)(address / 4)};
     while (!e.ends_block) {
         if (e.step_count < MAX_BLOCK_STEPS)
-            translate_next(&e, gpu);
+            translate_next(&e);
         else
             emit_jump(&e, e.pc);
     }

@@ -4,6 +4,8 @@
 
 #include <stdio.h>
 
+#include "isa/follow.h"
+
 /* An instruction's operands, matched to its meaning. */
 struct plan {
     struct meaning meaning;
@@ -126,7 +128,12 @@ static void emit_operation(struct emitter *e, const struct plan *plan, const pla
         .src = {inputs[swapped], inputs[!swapped], inputs[2]},
         .given = given_by(e, meaning->flags),
         .pc = e->pc,
+        .flow = flow_of_operation(e->instruction->name),
     };
+    step.flow.result_words = words_of(plan->result_type);
+    for (unsigned i = 0; i < plan->source_count; i++)
+        step.flow.source_words[i < 2 ? i ^ swapped : i] = words_of(plan->types[i]);
+    step.flow.source_words[3] = plan->mask_source ? (uint8_t)mask_words(e) : 0;
     if (plan->mask_destination)
         step.mask_dst = scalar_destination(e, plan->mask_destination);
     if (plan->mask_source)
@@ -357,8 +364,14 @@ static void translate_on_lanes(struct emitter *e, const struct plan *plan)
         note_written(e, SLOT_EXEC, mask_words(e));
     if (has_dpp && !plan->writes_exec)
         emit_restore_exec(e);
-    if (plan->writes_exec && !target_has(e->target, CMPX_WRITES_ONLY_EXEC))
-        emit(e, copy_mask_to_exec)->src[0] = scalar_destination(e, plan->mask_destination);
+    if (plan->writes_exec && !target_has(e->target, CMPX_WRITES_ONLY_EXEC)) {
+        uint8_t words = (uint8_t)mask_words(e);
+        struct step *step = emit(e, copy_mask_to_exec);
+        step->dst = SCALAR_PLACE(SLOT_EXEC);
+        step->src[0] = scalar_destination(e, plan->mask_destination);
+        step->flow = (struct data_flow){
+            .rule = FLOW_BITWISE, .source_words = {words}, .result_words = words};
+    }
 }
 
 /* Floats in scalar registers: one lane does the work, whatever EXEC says. */

@@ -62,8 +62,9 @@ struct access {
     enum space space;
     unsigned bytes; /* for each lane */
     const struct access_type *type;
-    const uint32_t *data; /* the rows that a store or an atomic sends */
-    int result_register;  /* the first vector register that a load fills whole, or -1 */
+    const uint32_t *data;   /* the rows that a store or an atomic sends */
+    const uint32_t *result; /* the rows or the scalars that a load or an atomic fills */
+    int result_register;    /* the first vector register that a load fills whole, or -1 */
     uint64_t pc;
 };
 

@@ -22,6 +22,7 @@ void observers_install(void)
     for (unsigned i = 0; i < offered_count; i++) {
         if (offered[i]->is_wanted()) {
             observers.each[observers.count++] = offered[i];
+            observers.want_steps |= offered[i]->step != NULL;
             observers.spaces |= offered[i]->spaces;
             observers.want_after_access |= offered[i]->after_coherent_access != NULL;
         }
@@ -51,6 +52,9 @@ void observe_group_start(struct group *group)
 
 void observers_free_state(struct group *group)
 {
+    for (unsigned slot = 0; slot < observers.count; slot++)
+        if (observers.each[slot]->free_state && group->observer_state[slot])
+            observers.each[slot]->free_state(group->observer_state[slot]);
     for (unsigned slot = 0; slot < MAX_OBSERVERS; slot++)
         free(group->observer_state[slot]);
 }

@@ -3,7 +3,7 @@
 #define SIM_OBSERVER_H
 
 #include "wave/effects.h"
-#include "wave/lanes.h"
+#include "wave/step.h"
 
 /* A queue or the host changes a signal, or has waited for one. Of the host this is told only while
  * races are looked for. */
@@ -36,6 +36,7 @@ struct observer {
 
     size_t state_bytes; /* not cleared: it holds what an earlier group left, or at first zeros */
     void (*group_start)(void *state, const struct group *group);
+    void (*free_state)(void *state); /* frees what it points to */
     void (*barrier)(void *state, const struct group *group);
 
     /* These two come before the event. They are steps that are added when code is translated, so
@@ -46,6 +47,9 @@ struct observer {
     unsigned spaces;
     /* Asked once for each instruction, as it is translated. NULL means all. */
     bool (*wants_instruction)(const struct effects *effects);
+    /* Comes before each shuffle. If that or an access sets MODE_FOLLOWED in the wave's mode, it
+     * comes from then on before each step that has a flow of data. */
+    void (*step)(void *state, struct wave *wave, const struct step *step);
     /* Comes after each access that may read what another core has just written: an atomic, or a
      * load that bypasses a cache. */
     void (*after_coherent_access)(void *state, struct wave *wave);
@@ -83,7 +87,7 @@ extern struct observers {
     unsigned count;
     const struct observer *each[MAX_OBSERVERS];
     unsigned spaces;
-    bool want_after_access;
+    bool want_after_access, want_steps;
 } observers;
 
 /* Picks the observers that are wanted. Code translated earlier does not call them. */

@@ -41,6 +41,7 @@ enum {
     MODE_HARDWARE_BITS = 0x3ff,
     MODE_INDEXED_OPERANDS = 12, /* the first of four bits: three sources and the destination */
     MODE_WAVE32 = 1 << 16,
+    MODE_FOLLOWED = 1 << 17, /* observers are shown each step */
 };
 
 struct register_set {

@@ -4,6 +4,7 @@
 #define SIM_STEP_H
 
 #include "wave/access.h"
+#include "wave/data_flow.h"
 #include "wave/lanes.h"
 
 /* Where an operand is: an offset into the wave, or the address of a constant. No constant lies at
@@ -12,6 +13,22 @@ typedef uintptr_t place;
 
 #define SCALAR_PLACE(slot) (offsetof(struct wave, s) + (slot) * sizeof(uint32_t))
 #define VECTOR_PLACE(index) (offsetof(struct wave, v) + (index) * sizeof(row))
+
+static inline bool is_scalar(place where)
+{
+    return where >= SCALAR_PLACE(0) && where < SCALAR_PLACE(SCALAR_SLOTS);
+}
+
+/* A vector register or a temporary row. */
+static inline bool is_row(place where)
+{
+    return where >= offsetof(struct wave, temporary) && where < sizeof(struct wave);
+}
+
+static inline unsigned scalar_slot(place where)
+{
+    return (unsigned)((where - SCALAR_PLACE(0)) / sizeof(uint32_t));
+}
 
 struct step;
 
@@ -70,6 +87,7 @@ struct step {
         const struct step *_Atomic target; /* of a branch, once it has been taken */
     };
     uint64_t pc;
+    struct data_flow flow;
 };
 
 #define STEP(name) const struct step *name(struct wave *wave, const struct step *step)

@@ -120,7 +120,9 @@ __global__ void use_shared(int *data, shared_bug bug)
 template <shared_bug BUG> static void shared(bool bug)
 {
     size_t bytes = (THREADS + 2) * sizeof(int) + THREADS;
-    use_shared<<<2, THREADS, bytes>>>(allocate<int>(THREADS), bug ? BUG : NONE);
+    int *data = allocate<int>(THREADS);
+    use_shared<<<2, THREADS, bytes>>>(data, bug ? BUG : NONE);
+    value_at(data + 70);
 }
 
 __global__ void spin(volatile int *flag, bool forever)

@@ -1,5 +1,5 @@
 sim_bats = tests/sim/checkers.bats tests/sim/command.bats tests/sim/process.bats \
-	tests/sim/races.bats tests/sim/verdict.bats
+	tests/sim/races.bats tests/sim/undefined.bats tests/sim/verdict.bats
 EXTRA_DIST += $(sim_bats) tests/sim/common.bash tests/sim/copies.c tests/sim/run-sanitized tests/sim/sweep \
 	tests/sim/differential/harness.h tests/sim/differential/operations.h
 
@@ -20,6 +20,15 @@ tests_sim_process_SOURCES = tests/sim/process.hip tests/sim/cases.h
 tests_sim_process_LINK = $(HIP_LINK)
 tests_sim_process_LDADD = $(HIP_LIBS) -ldl
 plain_hip_objects += tests/sim/process.o
+check_PROGRAMS += tests/sim/undefined tests/sim/undefined-unoptimised
+tests_sim_undefined_SOURCES = tests/sim/undefined.hip tests/sim/cases.h
+tests_sim_undefined_LINK = $(HIP_LINK)
+tests_sim_undefined_LDADD = $(HIP_LIBS)
+tests/sim/undefined.o: private OBJECT_HIPFLAGS = -gline-tables-only
+tests_sim_undefined_unoptimised_SOURCES = tests/sim/undefined-unoptimised.hip
+tests_sim_undefined_unoptimised_LINK = $(HIP_LINK)
+tests_sim_undefined_unoptimised_LDADD = $(HIP_LIBS)
+tests/sim/undefined-unoptimised.o: private OBJECT_HIPFLAGS = -gline-tables-only -O0
 tests_sim_packets_CPPFLAGS = $(AM_CPPFLAGS) $(SIM_HSA_CPPFLAGS)
 tests_sim_packets_LDFLAGS = $(AM_LDFLAGS) $(filter -L%,$(HIP_LIBS))
 tests_sim_packets_LDADD = -lhsa-runtime64

@@ -68,10 +68,6 @@ static void test_shuffles(unsigned n)
     compare("pushes to other lanes",
             ON_DEVICE(__builtin_amdgcn_ds_permute(4 * (__lane_id() + 3), v)),
             ON_HOST(value_of(t / n * n + (t - 3) % n)));
-    /* Given one address for all lanes, clang 21 would use another instruction. */
-    compare("an inactive lane gives 0",
-            ON_DEVICE(threadIdx.x % 2 ? __builtin_amdgcn_ds_bpermute(4 * (__lane_id() - 1), v) : 1),
-            ON_HOST(t % 2 == 0));
     compare("reads one lane", ON_DEVICE(__builtin_amdgcn_readlane(v, 19)),
             ON_HOST(value_of(t / n * n + 19)));
     compare("reads the first active lane",

@@ -1,0 +1,2 @@
+/* The same cases, built with -O0. */
+#include "undefined.hip" /* NOLINT(bugprone-suspicious-include) */
