@@ -48,6 +48,8 @@ sim_checkers = \
 	sim/check/races/marks.c sim/check/races/marks.h \
 	sim/check/races/global.c \
 	sim/check/races/shared.c \
+	sim/check/races/sweep.c sim/check/races/sweep.h \
+	sim/check/races/touch.h \
 	sim/check/shared_bounds.c \
 	sim/check/stats.c \
 	sim/check/undefined/accesses.c sim/check/undefined/accesses.h \

@@ -1,7 +1,7 @@
 /* Races in global memory: between waves, blocks, streams, copies and GPUs. This file says what each
  * access counts as. conflict.c judges it, with what knowledge.c knows of the order. */
 #include "check/races/collision.h"
-#include "check/races/conflict.h"
+#include "check/races/sweep.h"
 
 enum {
     POLLED_BITS = 4096,
