@@ -36,6 +36,9 @@ CLEANFILES += sim/library-path.h
 ## Nothing calls a checker by name, so an archive would lose them.
 sim_checkers = \
 	sim/check/allocations.c \
+	sim/check/atomics.c \
+	sim/check/barriers/barriers.c \
+	sim/check/barriers/source_order.c sim/check/barriers/source_order.h \
 	sim/check/host_access.c \
 	sim/check/host_faults.c sim/check/host_faults.h \
 	sim/check/launches.c \
@@ -59,7 +62,8 @@ sim_checkers = \
 	sim/check/undefined/origin.c sim/check/undefined/origin.h \
 	sim/check/undefined/registers.c sim/check/undefined/registers.h \
 	sim/check/undefined/spans.h \
-	sim/check/undefined/state.h
+	sim/check/undefined/state.h \
+	sim/check/waits.c
 
 noinst_LIBRARIES += sim/libcore.a
 sim_libcore_a_SOURCES = \

@@ -33,21 +33,23 @@
 #define GFX12    (GFX11_ON | HAS(WIDE_RECTANGLE_COPIES) | HAS(GROUP_IDS_IN_TTMP) |                 \
                   HAS(SCALAR_COUNTER) | HAS(SCOPE_MODIFIER) | HAS(WIDE_CYCLE_COUNTER))
 
+#define DROPS HAS(CACHED_ATOMICS_ONLY)
+
 /* A row holds up to the next. The family is the kernel's AMDGPU_FAMILY_*. */
 static const struct generation generations[] = {
     /* first  family  SIMDs  waves  line  features */
     {0x600,   0,      4,     10,    64,   GFX8},
     {0x700,   120,    4,     10,    64,   GFX8},
     {0x800,   130,    4,     10,    64,   GFX8},
-    {0x900,   141,    4,     10,    64,   GFX9},
-    {0x906,   141,    4,     10,    64,   GFX906},
-    {0x909,   141,    4,     10,    64,   GFX9},
-    {0x90a,   141,    4,     8,     64,   GFX90A},
-    {0x90c,   141,    4,     10,    64,   GFX9},
+    {0x900,   141,    4,     10,    64,   GFX9 | DROPS},
+    {0x906,   141,    4,     10,    64,   GFX906 | DROPS},
+    {0x909,   141,    4,     10,    64,   GFX9 | DROPS},
+    {0x90a,   141,    4,     8,     64,   GFX90A | DROPS},
+    {0x90c,   141,    4,     10,    64,   GFX9 | DROPS},
     {0x940,   141,    4,     8,     64,   GFX94},
-    {0x1000,  143,    2,     20,    128,  GFX10},
-    {0x1030,  143,    2,     16,    128,  GFX103},
-    {0x1100,  145,    2,     16,    128,  GFX11},
+    {0x1000,  143,    2,     20,    128,  GFX10 | DROPS},
+    {0x1030,  143,    2,     16,    128,  GFX103 | DROPS},
+    {0x1100,  145,    2,     16,    128,  GFX11 | DROPS},
     {0x1200,  152,    2,     16,    128,  GFX12},
 };
 /* clang-format on */

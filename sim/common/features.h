@@ -40,6 +40,7 @@ enum feature {
     ECC_REGISTERS,              /* with sramecc on, a load always writes whole registers */
     SHARED_LIMIT_IN_M0,         /* ds_ instructions reach no further */
     ATOMIC_ADD_KEEPS_DENORMALS, /* of single precision, in global memory */
+    CACHED_ATOMICS_ONLY,        /* some atomics do nothing in memory that the L2 cache leaves out */
     BUFFER_RECORDS_ARE_BYTES,   /* even where the descriptor has a stride */
     BUFFER_SELECTS_CHECK,       /* a field of the descriptor picks the range check */
     BUFFER_CHECKS_RECORD_END,   /* an access must end within its record, not only start there */

@@ -53,7 +53,8 @@ struct atomic {
 
 /* Takes the name without its prefix or "_rtn": "add_u32", "umax_x2". */
 const struct atomic *find_atomic(const char *name);
-enum atomic_kind kind_of_atomic(const struct atomic *atomic);
+/* Fills in what follows from the access's atomic. */
+void describe_atomic(struct access_type *access);
 combine_function *flushing_combine(const struct atomic *atomic, const struct wave *wave,
                                    bool is_global);
 

@@ -71,8 +71,8 @@ static bool parse_verb(char *name, struct operation *operation)
     remove_part(name, "atomic_");
     access->direction = ATOMIC;
     access->atomic = find_atomic(name);
-    access->atomic_kind = access->atomic ? kind_of_atomic(access->atomic) : 0;
-    access->bytes = access->atomic ? (uint8_t)access->atomic->bytes : 0;
+    if (access->atomic)
+        describe_atomic(access);
     return access->atomic && !operation->pair_stride;
 }
 
@@ -201,6 +201,7 @@ static void emit_transfer(struct emitter *e, const struct operation *operation, 
         /* A check code covers a whole register, so with ECC the other half is cleared. */
         bool clears = target_has(e->target, ECC_REGISTERS) && e->target->sramecc;
         place to = vector_written(e, result);
+        e->effects.loads_half_register = true;
         emit_insert(e, to, half, step->dst, clears ? constant_rows(e, 0) : to);
     }
 }

@@ -125,11 +125,20 @@ const struct atomic *find_atomic(const char *name)
     return NULL;
 }
 
-enum atomic_kind kind_of_atomic(const struct atomic *atomic)
+static enum atomic_kind kind_of_atomic(const struct atomic *atomic)
 {
     if (atomic->combine == compare_swap || atomic->combine == compare_store)
         return ATOMIC_COMPARE;
     return atomic->combine == swap ? ATOMIC_EXCHANGE : ATOMIC_UPDATE;
+}
+
+void describe_atomic(struct access_type *access)
+{
+    const struct atomic *atomic = access->atomic;
+    access->bytes = (uint8_t)atomic->bytes;
+    access->atomic_kind = kind_of_atomic(atomic);
+    access->is_float_atomic = strstr(atomic->names, "_f");
+    access->is_integer_add = atomic->combine == add;
 }
 
 /* The adder of the caches ignores the mode. On which targets it flushes, this follows LLVM's

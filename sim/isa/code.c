@@ -87,6 +87,11 @@ void *code_keep(struct code *code, const void *data, size_t size)
     return obstack_copy(&code->storage, data, (int)size);
 }
 
+void *code_keep_zeros(struct code *code, size_t size)
+{
+    return memset(obstack_alloc(&code->storage, (int)size), 0, size);
+}
+
 place code_constant_rows(struct code *code, uint64_t value)
 {
     const row **known = &code->constants[hash(value, CONSTANT_BITS)];

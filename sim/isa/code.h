@@ -27,6 +27,7 @@ static inline const struct step *code_for_wave(const struct wave *wave, uint64_t
 
 /* For use while translating: copies of data that last as long as the code. */
 void *code_keep(struct code *code, const void *data, size_t size);
+void *code_keep_zeros(struct code *code, size_t size);
 /* Two rows, with the low and the high word of the value in every lane. */
 place code_constant_rows(struct code *code, uint64_t value);
 

@@ -114,6 +114,7 @@ static void branch(struct emitter *e, step_function *run)
 {
     emit(e, run)->given.address = e->next_pc + (uint64_t)(4 * (int16_t)immediate_bits(e));
     e->ends_block = run == jump;
+    e->effects.control = CONTROL_BRANCH;
 }
 
 static void branch_on_scc(struct emitter *e, step_function *run)
@@ -153,12 +154,20 @@ static void indirect_jump(struct emitter *e, step_function *run)
     step->given.address = e->next_pc;
     step->flow = (struct data_flow){.rule = FLOW_CALL, .source_words = {2}, .result_words = 2};
     e->ends_block = true;
+    e->effects.control = CONTROL_CALL;
 }
 
 static void call(struct emitter *e, step_function *run)
 {
     next_address(e, get_pc);
     branch(e, run);
+    e->effects.control = CONTROL_CALL;
+}
+
+static void whole_barrier(struct emitter *e, step_function *run)
+{
+    emit(e, run);
+    e->effects.control = CONTROL_BARRIER;
 }
 
 static void half_of_barrier(struct emitter *e, step_function *run)
@@ -167,6 +176,8 @@ static void half_of_barrier(struct emitter *e, step_function *run)
     if (barrier->kind != OPERAND_INTEGER || (int16_t)barrier->integer != WORKGROUP_BARRIER)
         refuse(e, "unknown barrier");
     emit(e, run);
+    if (run == signal_barrier)
+        e->effects.control = CONTROL_BARRIER;
 }
 
 static void trap_unless_debug(struct emitter *e, step_function *run)
@@ -187,7 +198,7 @@ static const struct translator translators[] = {
     {"s_getpc_b64", next_address, get_pc},
     {"s_setpc_b64 s_swappc_b64", indirect_jump, swap_pc},
     {"s_call_b64", call, jump},
-    {"s_barrier", just_emit, barrier},
+    {"s_barrier", whole_barrier, barrier},
     {"s_barrier_signal", half_of_barrier, signal_barrier},
     {"s_barrier_wait", half_of_barrier, await_barrier},
     {"s_trap", trap_unless_debug, trap},

@@ -24,8 +24,10 @@ static STEP(show_next_step_if_followed)
 
 static STEP(leave_if_followed)
 {
-    return wave->s[SLOT_MODE] & MODE_FOLLOWED ? code_for_wave(wave, step->given.address)
-                                              : proceed(wave, step);
+    if (!(wave->s[SLOT_MODE] & MODE_FOLLOWED))
+        return proceed(wave, step);
+    wave->has_left_stretch = true;
+    return code_for_wave(wave, step->given.address);
 }
 
 /* Adds one translated instruction. Returns whether the lanes have come together again. */

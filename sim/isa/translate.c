@@ -7,6 +7,17 @@
 #include "report/finding.h"
 #include "wave/observer.h"
 
+enum {
+    LONGEST_STRETCH = 64,
+};
+
+/* The stretch that is being translated. */
+struct open_stretch {
+    struct step *showing; /* NULL between stretches */
+    unsigned count;
+    struct effects each[LONGEST_STRETCH];
+};
+
 struct shown_instruction {
     struct effects effects;
     uint32_t observer_slots;
@@ -32,6 +43,49 @@ static void show_if_wanted(struct emitter *e, unsigned first_step)
     step.given.shown = code_keep(e->code, &shown, sizeof shown);
     memmove(first + 1, first, (e->step_count - 1 - first_step) * sizeof step);
     *first = step;
+}
+
+INLINE void show_to_observers(struct wave *wave, const struct code_stretch *stretch)
+{
+    wave->shown_until = stretch->each[stretch->count - 1].next_pc;
+    FOR_LANES_IN (observers.stretch_slots, slot)
+        observers.each[slot]->stretch(wave->group->observer_state[slot], wave, stretch,
+                                      stretch->notes[slot]);
+}
+
+/* The wave has moved to another translation, in the middle of a stretch that has been shown. */
+__attribute__((noinline)) static void show_rest(struct wave *wave,
+                                                const struct code_stretch *stretch)
+{
+    struct code_stretch rest = {.count = stretch->count, .each = stretch->each};
+    while (rest.count && rest.each->pc < wave->shown_until)
+        rest.count--, rest.each++;
+    wave->has_left_stretch = stretch->each[stretch->count - 1].next_pc < wave->shown_until;
+    if (rest.count)
+        show_to_observers(wave, &rest);
+}
+
+static STEP(show_stretch)
+{
+    const struct code_stretch *stretch = step->given.stretch;
+    if (stretch->count && wave->has_left_stretch)
+        show_rest(wave, stretch);
+    else if (stretch->count)
+        show_to_observers(wave, stretch);
+    return proceed(wave, step);
+}
+
+static void close_stretch(struct emitter *e, struct open_stretch *open)
+{
+    struct code_stretch stretch = {
+        .count = open->count,
+        .each = code_keep(e->code, open->each, open->count * sizeof *open->each),
+    };
+    FOR_LANES_IN (observers.stretch_slots, slot)
+        stretch.notes[slot] = code_keep_zeros(e->code, observers.each[slot]->note_bytes);
+    open->showing->given.stretch = code_keep(e->code, &stretch, sizeof stretch);
+    open->showing = NULL;
+    open->count = 0;
 }
 
 static STEP(refused)
@@ -86,7 +140,7 @@ static void translate_text(struct emitter *e, char *text)
     bool parsed = instruction_parse(text, &instruction);
     if (instruction.name && is_hint(instruction.name))
         return;
-    if (!parsed) {
+    if (!parsed || !instruction.name) {
         e->is_unknown = true;
         refuse(e, "unknown instruction");
         return;
@@ -127,7 +181,7 @@ void translate_instruction(struct emitter *e, const struct disassembly *disassem
     e->second_word = disassembly->second_word;
     e->last_word = disassembly->last_word;
     e->temporaries = 0;
-    e->effects = (struct effects){.pc = e->pc};
+    e->effects = (struct effects){.pc = e->pc, .next_pc = e->next_pc};
 
     char *separator = strstr(text, "::");
     if (disassembly->size == 0) {
@@ -162,6 +216,18 @@ static void translate_next(struct emitter *e)
     e->pc = e->next_pc;
 }
 
+static void translate_in_stretch(struct emitter *e, struct open_stretch *open)
+{
+    if (!open->showing)
+        open->showing = emit(e, show_stretch);
+    translate_next(e);
+    if (!e->refusal)
+        open->each[open->count++] = e->effects;
+    if (e->ends_block || e->step_count >= MAX_BLOCK_STEPS || e->effects.control == CONTROL_BRANCH ||
+        open->count == LONGEST_STRETCH)
+        close_stretch(e, open);
+}
+
 const struct step *translate_block(struct code *code, const struct gpu *gpu, uint64_t address,
                                    uint32_t mode)
 {
@@ -172,11 +238,14 @@ const struct step *translate_block(struct code *code, const struct gpu *gpu, uin
                         .lanes = mode & MODE_WAVE32 ? 32 : 64,
                         .pc = address,
                         .accesses = (unsigned)(address / 4)};
+    struct open_stretch open = {0};
     while (!e.ends_block) {
-        if (e.step_count < MAX_BLOCK_STEPS)
-            translate_next(&e);
-        else
+        if (e.step_count >= MAX_BLOCK_STEPS)
             emit_jump(&e, e.pc);
+        else if (observers.stretch_slots)
+            translate_in_stretch(&e, &open);
+        else
+            translate_next(&e);
     }
     return code_keep(code, e.steps, e.step_count * sizeof *e.steps);
 }

@@ -165,7 +165,7 @@ VECTORISED static struct wave *start_wave(struct group *group, const struct disp
     wave->state = WAVE_READY;
     wave->barrier_phase = BEFORE_BARRIER;
     wave->turn_left = TURN_LENGTH;
-    wave->polls = wave->awaits_host = false;
+    wave->polls = wave->awaits_host = wave->has_left_stretch = false;
     provide_private_memory(wave, dispatch->kernel.private_bytes);
     set_scalar_registers(wave, dispatch);
 

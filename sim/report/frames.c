@@ -62,6 +62,7 @@ static Dwarf_Line *find_line(Dwarf_Die *unit, uint64_t *address, int *number)
 static bool add_from_unit(struct frames *frames, Dwarf_Die *unit, uint64_t address)
 {
     int number, column = 0;
+    uint64_t asked = address;
     Dwarf_Line *line = dwarf_haspc(unit, address) > 0 ? find_line(unit, &address, &number) : NULL;
     Dwarf_Files *files;
     const char *file = line ? dwarf_linesrc(line, NULL, NULL) : NULL;
@@ -69,6 +70,7 @@ static bool add_from_unit(struct frames *frames, Dwarf_Die *unit, uint64_t addre
         return false;
     dwarf_linecol(line, &column);
     add_source_frame(frames, unit, file, number, column);
+    frames->each[frames->count - 1].is_guess = address != asked;
     add_inlined_calls(frames, unit, unit, files, address);
     return true;
 }

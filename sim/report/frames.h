@@ -11,6 +11,7 @@ struct frame {
     uint64_t offset;   /* in the function */
     char *file, *path; /* as the compiler was told, and from the root; NULL without -g */
     int line, column;
+    bool is_guess;  /* the compiler gave the code no line, so this is that of the next */
     bool is_caller; /* the frame before it is not inlined here */
     char *library;  /* the file name of a shared library on the host, or NULL */
 };

@@ -48,6 +48,7 @@ enum atomic_kind {
 struct access_type {
     uint8_t direction, bytes, scope, cache_bits, atomic_kind;
     bool is_scalar : 1; /* one access for the whole wave, whichever lanes are active */
+    bool is_float_atomic : 1, is_integer_add : 1;
 
     /* The rest is for isa/ alone. */
     bool is_signed : 1, is_flat : 1, polls : 1, has_index : 1, has_offset : 1;

@@ -14,8 +14,16 @@ enum counter {
     COUNTERS,
 };
 
+enum control {
+    CONTROL_NONE,
+    CONTROL_BRANCH,
+    CONTROL_CALL,    /* or a return */
+    CONTROL_BARRIER, /* the wave arrives at one */
+};
+
 struct effects {
-    uint64_t pc;
+    uint64_t pc, next_pc;
+    enum control control;
     /* EXEC, VCC, SCC and M0 are among the scalars. A register of which some lanes or bits are left
      * as they were counts only as written. An index in M0 may pick any register, so all count. */
     struct register_set reads, writes;
@@ -25,6 +33,7 @@ struct effects {
     uint8_t wait_allows[COUNTERS];    /* how many accesses may then still be under way */
     uint8_t invalidates, writes_back; /* the caches up to this scope; SCOPE_WAVE for none */
     bool invalidates_scalar_cache;
+    bool loads_half_register;
 };
 
 #endif

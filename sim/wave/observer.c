@@ -21,6 +21,7 @@ void observers_install(void)
     observers = (struct observers){0};
     for (unsigned i = 0; i < offered_count; i++) {
         if (offered[i]->is_wanted()) {
+            observers.stretch_slots |= (uint32_t)(offered[i]->stretch != NULL) << observers.count;
             observers.each[observers.count++] = offered[i];
             observers.want_steps |= offered[i]->step != NULL;
             observers.spaces |= offered[i]->spaces;

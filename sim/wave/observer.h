@@ -26,6 +26,15 @@ struct copy {
     uint64_t to, from, bytes; /* a fill is from 0 */
 };
 
+/* Instructions that always run one after the other: only the last may branch. */
+struct code_stretch {
+    unsigned count;
+    const struct effects *each;
+    void *notes[MAX_OBSERVERS];
+};
+
+struct hip_call;
+
 /* Frees an allocation in the runtime. */
 typedef void release_function(void *pointer);
 
@@ -50,6 +59,12 @@ struct observer {
     /* Comes before each shuffle. If that or an access sets MODE_FOLLOWED in the wave's mode, it
      * comes from then on before each step that has a flow of data. */
     void (*step)(void *state, struct wave *wave, const struct step *step);
+    /* Comes before each stretch, for work that need not be done anew at each instruction. The notes
+     * start as zeros, last as long as the stretch, and are shared by all threads. They may be NULL.
+     */
+    void (*stretch)(void *state, struct wave *wave, const struct code_stretch *stretch,
+                    void *notes);
+    size_t note_bytes;
     /* Comes after each access that may read what another core has just written: an atomic, or a
      * load that bypasses a cache. */
     void (*after_coherent_access)(void *state, struct wave *wave);
@@ -65,6 +80,8 @@ struct observer {
     void (*allocation)(void *pointer, size_t size);
     /* Returns true to keep the allocation, and must then call release itself, now or later. */
     bool (*free)(void *pointer, release_function *release);
+    /* On the calling thread, once HIP has returned. */
+    void (*hip_call)(const struct hip_call *call);
     /* The process ends, whether by itself or after a report. */
     void (*finish)(void);
 };
@@ -88,6 +105,7 @@ extern struct observers {
     const struct observer *each[MAX_OBSERVERS];
     unsigned spaces;
     bool want_after_access, want_steps;
+    uint32_t stretch_slots;
 } observers;
 
 /* Picks the observers that are wanted. Code translated earlier does not call them. */

@@ -68,6 +68,7 @@ union given {
     } permlane;
     const struct lane_map *lane_map;
     const struct shown_instruction *shown;
+    const struct code_stretch *stretch;
     const char *refusal;
 };
 

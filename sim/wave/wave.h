@@ -49,6 +49,8 @@ struct wave {
     uint32_t grid_barrier_round;
     enum barrier_phase barrier_phase;
     uint64_t interrupt_time;
+    uint64_t shown_until; /* the end of the last stretch that observers were told of */
+    bool has_left_stretch;
     unsigned call_depth;
     struct call calls[CALLS_FOLLOWED];          /* outermost first */
     _Alignas(64) row temporary[TEMPORARY_ROWS]; /* values between the steps of one instruction */

@@ -1,4 +1,5 @@
 sim_bats = tests/sim/checkers.bats tests/sim/command.bats tests/sim/process.bats \
+	tests/sim/rules/rules.bats \
 	tests/sim/races.bats tests/sim/undefined.bats tests/sim/verdict.bats
 EXTRA_DIST += $(sim_bats) tests/sim/common.bash tests/sim/copies.c tests/sim/run-sanitized tests/sim/sweep \
 	tests/sim/differential/harness.h tests/sim/differential/operations.h
@@ -58,6 +59,7 @@ sim_rig_libs = tests/sim/librig.a $(sim_core_libs)
 include tests/sim/reports/local.mk
 include tests/sim/instructions/local.mk
 include tests/sim/queues/local.mk
+include tests/sim/rules/local.mk
 
 check_PROGRAMS += tests/sim/indivisible.test
 TESTS += tests/sim/indivisible.test

@@ -7,6 +7,14 @@ enum {
     ALL = BLOCKS * THREADS,
 };
 
+/* Like shared_array, but coarse-grained: a GPU drops most atomics in fine-grained host memory. */
+template <typename T> static T *array_for_atomics(size_t count)
+{
+    void *memory;
+    HIP_CHECK(hipHostMalloc(&memory, count * sizeof(T), hipHostMallocNonCoherent));
+    return static_cast<T *>(memset(memory, 0, count * sizeof(T)));
+}
+
 template <typename T> struct totals {
     T sum, lowest, highest, swapped, by_compare, swapped_out;
 };
@@ -45,7 +53,7 @@ template <typename T> static bool adds_up(const totals<T> &actual, int blocks)
 
 template <typename T> static void test_atomics(const char *type)
 {
-    totals<T> *results = shared_array<totals<T>>(2);
+    totals<T> *results = array_for_atomics<totals<T>>(2);
     update_both<<<BLOCKS, THREADS>>>(&results[0], &results[1]);
     finish_kernels();
     expect(adds_up(results[0], BLOCKS), "global atomics on %s", type);
@@ -70,9 +78,9 @@ __global__ void other_atomics(unsigned *words, float *single, double *twofold)
 
 static void test_other_atomics()
 {
-    unsigned *words = shared_array<unsigned>(5);
-    float *single = shared_array<float>(1);
-    double *twofold = shared_array<double>(1);
+    unsigned *words = array_for_atomics<unsigned>(5);
+    float *single = array_for_atomics<float>(1);
+    double *twofold = array_for_atomics<double>(1);
     other_atomics<<<BLOCKS, THREADS>>>(words, single, twofold);
     const unsigned expected[] = {ALL % 7, 7 - ALL % 7, (1U << 20) - 1, THREADS, 0U - ALL};
     expect_each(words, 5, "wrapping and bitwise atomics", [&](unsigned i) { return expected[i]; });

@@ -1,0 +1,29 @@
+/* Usage: rules bug|fixed TOPIC...
+ * Runs all cases of the topics, with their bugs or without. It is built at two levels of
+ * optimisation. */
+#include "atomics.h"
+#include "barriers.h"
+#include "waits.h"
+
+static const struct {
+    const char *name;
+    void (*run)(bool bug);
+} topics[] = {
+    {"atomics", drop_atomics},
+    {"barriers", skip_barriers},
+    {"waits", omit_waits},
+};
+
+int main(int argc, char **argv)
+{
+    for (int i = 2; i < argc; i++) {
+        for (const auto &topic : topics) {
+            if (strcmp(argv[i], topic.name) == 0) {
+                topic.run(strcmp(argv[1], "bug") == 0);
+                check(hipDeviceSynchronize());
+                printf("%s: done\n", topic.name);
+            }
+        }
+    }
+    return 0;
+}

@@ -1,0 +1,70 @@
+# shellcheck source=tests/sim/common.bash
+. "$BATS_TEST_DIRNAME/../common.bash"
+
+# ROCm 5 has no fine-grained device memory on PCIe without this.
+export HSA_FORCE_FINE_GRAIN_PCIE=1
+
+# Calls a function with each program, and `target` set to each built target.
+for_each_build() {
+    local program
+    for target in $HIP_OFFLOAD_ARCH; do
+        hip-sim --list-gpus | grep -qx "${target%%:*}" || continue
+        for program in "$programs"/rules/{optimised,unoptimised}; do
+            "$1" "$program"
+        done
+    done
+}
+
+# Fails unless the output names each line that is marked as a bug of this topic.
+# shellcheck disable=SC2154 # bats sets output
+names_each_bug() {
+    local lines line
+    lines=$(grep -n "/\* bug: $1 \*/" "$top_srcdir/tests/sim/rules/$1.h" | cut -d : -f 1)
+    [ -n "$lines" ]
+    for line in $lines; do
+        output_has "$1.h:$line"$'\n'
+    done
+}
+
+# Takes the start of a report, and how many there must be.
+reports() {
+    [ "$(grep -c "^hip-sim: $1" <<<"$output")" = "$2" ] || output_has "$2 reports of $1"
+}
+
+is_clean() {
+    run -0 hip-sim --check --gpu "$target" "$1" fixed waits barriers atomics
+    output_has "atomics: done"
+    output_lacks "hip-sim:"
+}
+
+@test "the mended twins, early returns and inlined barriers raise no alarm" {
+    for_each_build is_clean
+}
+
+finds_bugs_in_kernels() {
+    run -1 hip-sim --check --keep-going --gpu "$target" "$1" bug \
+        waits barriers atomics
+    output_has "atomics: done"
+
+    names_each_bug waits
+    reports "missing wait" 12
+    output_has "v15 is read" "v12 is overwritten" "s21 is read" "instruction: ds_"
+
+    names_each_bug barriers
+    reports "skipped barrier" 7
+    reports "mismatched barriers" 1
+    output_has "uses shared memory" "uses global memory" "waits at a later one" "thread (250,0,0)"
+
+    case ${target%%:*} in
+    gfx908 | gfx90a | gfx1010 | gfx1030 | gfx110[012])
+        output_has "in fine-grained host memory" "in fine-grained device memory" \
+            "update_integer<int>" "update_integer<long>"
+        reports "dropped atomic" 4
+        ;;
+    gfx8* | gfx94* | gfx12*) reports "dropped atomic" 0 ;;
+    esac
+}
+
+@test "each missing wait, skipped barrier and dropped atomic is reported" {
+    for_each_build finds_bugs_in_kernels
+}
