@@ -41,6 +41,9 @@ sim_checkers = \
 	sim/check/barriers/source_order.c sim/check/barriers/source_order.h \
 	sim/check/host_access.c \
 	sim/check/host_faults.c sim/check/host_faults.h \
+	sim/check/host_races/claims.c sim/check/host_races/claims.h \
+	sim/check/host_races/footprint.c sim/check/host_races/footprint.h \
+	sim/check/host_races/watch.c sim/check/host_races/watch.h \
 	sim/check/launches.c \
 	sim/check/order.c sim/check/order.h \
 	sim/check/peeks.c sim/check/peeks.h \
@@ -170,6 +173,7 @@ sim_hip_sim_preload_so_SOURCES = \
 	sim/preload/listing.c \
 	sim/preload/open.c \
 	sim/preload/paths.h \
+	sim/preload/pinned.c \
 	sim/preload/preload.h \
 	sim/preload/process.c \
 	sim/preload/signals.c \

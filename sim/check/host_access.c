@@ -25,11 +25,8 @@ static bool explain_fault(const struct host_fault *fault)
         return false;
     struct finding finding = finding_of_fault(CHECK_HOST_ACCESS, fault);
     finding.cure = "copy with hipMemcpy, or allocate with hipMallocManaged";
-    report_finding(
-        &finding,
-        "host access to device memory: %s at offset %ju of the device allocation of %ju bytes at 0x%jx",
-        fault->verb, (uintmax_t)(fault->address - allocation->start), (uintmax_t)allocation->size,
-        (uintmax_t)allocation->start);
+    report_finding(&finding, "host access to device memory: %s at offset %ju", fault->verb,
+                   (uintmax_t)(fault->address - allocation->start));
 
     pthread_mutex_lock(&lock);
     if (opened_count < LENGTH(opened))

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "common/fatal.h"
+#include "report/host_site.h"
 #include "report/symbols.h"
 #include "wave/observer.h"
 
@@ -13,6 +14,7 @@ struct submission {
     struct submission *next;
     uint64_t end;
     struct vector_clock clock;
+    const struct host_site *site;
 };
 
 struct queue_state {
@@ -39,6 +41,7 @@ static void *signals; /* a tsearch tree */
 static struct vector_clock host, started;
 static struct dependencies *open_submissions;
 static uint64_t last_time;
+static atomic_uint running_launches;
 
 static void join(struct vector_clock *clock, const struct vector_clock *other)
 {
@@ -96,6 +99,12 @@ static void join_present(struct vector_clock *clock)
     }
 }
 
+/* That of the copy that is being submitted, unless there are several. */
+static const struct host_site *present_site(void)
+{
+    return open_submissions && !open_submissions->next ? open_submissions->site : NULL;
+}
+
 /* Comes before each change to that. No doorbell needs watching then, and the runtime rings some out
  * of our sight. */
 static void close_submissions(void)
@@ -106,6 +115,7 @@ static void close_submissions(void)
             continue;
         struct submission *submission = must(calloc(1, sizeof *submission));
         submission->end = state->submitted_end = end;
+        submission->site = present_site();
         join_present(&submission->clock);
         *(state->oldest ? &state->newest->next : &state->oldest) = submission;
         state->newest = submission;
@@ -139,6 +149,16 @@ static void host_learns(const struct vector_clock *clock)
         return;
     close_submissions();
     join(&host, clock);
+    NOTIFY_OBSERVERS(host_learns, &host);
+}
+
+void order_tell_host(const struct ordering *work)
+{
+    struct vector_clock clock = {{0}};
+    join_operation(&clock, work);
+    pthread_mutex_lock(&lock);
+    host_learns(&clock);
+    pthread_mutex_unlock(&lock);
 }
 
 /* An operation may extend any chain whose end it comes after. If there is none, it is put after the
@@ -171,7 +191,9 @@ static const struct ordering *current_operation(struct queue_state *state)
     before.times[chain] = started.times[chain];
     started.times[chain] = ++last_time;
 
-    state->last = (struct ordering){{chain, last_time}, before};
+    state->last = (struct ordering){{chain, last_time}, before, NULL};
+    if (state->view.is_for_copies)
+        state->last.copied_at = state->oldest ? state->oldest->site : present_site();
     state->awaited = (struct vector_clock){{0}};
     state->packet_index = index;
     state->packet_has_operation = true;
@@ -256,15 +278,13 @@ static void note_launch(const void *queue, const struct kernel *kernel)
     enum kernel_role role = role_of(kernel);
     pthread_mutex_lock(&lock);
     struct queue_state *state = *link_to(queue);
-    const struct ordering *launch = current_operation(state);
+    struct ordering launch = *current_operation(state);
     state->waits_for_value = role == WAITS_FOR_VALUE;
-    if (role == WRITES_VALUE) {
-        /* The host may be polling the value. */
-        struct vector_clock clock = {{0}};
-        join_operation(&clock, launch);
-        host_learns(&clock);
-    }
+    running_launches++;
     pthread_mutex_unlock(&lock);
+    /* The host may be polling the value. */
+    if (role == WRITES_VALUE)
+        order_tell_host(&launch);
 }
 
 /* Whatever has begun may have written the value. */
@@ -275,7 +295,22 @@ static void note_launch_end(const void *queue, const struct kernel *kernel)
     struct queue_state *state = *link_to(queue);
     if (state->waits_for_value)
         join(&state->awaited, &started);
+    state->waits_for_value = false;
+    running_launches--;
     pthread_mutex_unlock(&lock);
+}
+
+bool order_has_running_launch(void)
+{
+    return running_launches;
+}
+
+bool order_waits_for_value(const void *queue)
+{
+    pthread_mutex_lock(&lock);
+    bool waits = (*link_to(queue))->waits_for_value;
+    pthread_mutex_unlock(&lock);
+    return waits;
 }
 
 static void note_copy(const struct copy *copy)
@@ -344,6 +379,7 @@ unsigned order_count_look(uint64_t signal)
 
 void order_begin_submission(struct dependencies *dependencies)
 {
+    dependencies->site = host_site_here();
     pthread_mutex_lock(&lock);
     close_submissions();
     dependencies->next = open_submissions;

@@ -26,9 +26,12 @@ struct vector_clock {
     uint64_t times[MAX_CHAINS];
 };
 
+struct host_site;
+
 struct ordering {
     struct operation self;
     struct vector_clock before;
+    const struct host_site *copied_at; /* the call that asked for a copy, if that is known */
 };
 
 /* The operation that this queue is running now. Call it from a launch or copy hook. */
@@ -39,6 +42,13 @@ static inline bool happens_before(struct operation earlier, const struct orderin
 {
     return earlier.time <= later->before.times[earlier.queue];
 }
+
+bool order_has_running_launch(void);
+/* Whether the queue is carrying out hipStreamWaitValue. */
+bool order_waits_for_value(const void *queue);
+
+/* For work that the host may hear of through memory: counts it as complete, with all before it. */
+void order_tell_host(const struct ordering *work);
 
 /* The rest is about the host. A signal is named by the address of its value. */
 
@@ -57,6 +67,8 @@ unsigned order_count_look(uint64_t signal);
 struct dependencies {
     const uint64_t *signals;
     unsigned count;
+    /* The rest is order.c's own. */
+    const struct host_site *site;
     struct dependencies *next;
 };
 

@@ -140,8 +140,10 @@ void prepare_environment(const struct options *options)
     set_or_unset(ENV_CHECK, wanted->check ? "1" : NULL);
     if (wanted->check)
         separate_allocations();
-    if (wanted->check && wanted->checks >> CHECK_RACES & 1)
+    if (wanted->check && wanted->checks >> CHECK_RACES & 1) {
         separate_streams();
+        separate_views();
+    }
 }
 
 void execute(char **program)

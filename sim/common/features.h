@@ -36,6 +36,7 @@ enum feature {
     SCOPE_IN_SC_BITS,       /* sc0 and sc1 take the place of glc */
     SCOPE_MODIFIER,         /* scope: and th: do */
     DLC_MEANS_DEVICE_SCOPE, /* glc alone bypasses only the compute unit's cache */
+    RELEASE_WRITES_BACK,    /* one for the whole system has an instruction that does */
     FREE_REGISTERS_MESSAGE,
     ECC_REGISTERS,              /* with sramecc on, a load always writes whole registers */
     SHARED_LIMIT_IN_M0,         /* ds_ instructions reach no further */

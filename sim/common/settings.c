@@ -31,3 +31,8 @@ void separate_streams(void)
     insist_on("GPU_MAX_HW_QUEUES", QUEUES_FOR_STREAMS);
     insist_on("DEBUG_HIP_DYNAMIC_QUEUES", 0);
 }
+
+void separate_views(void)
+{
+    insist_on("HSA_USERPTR_FOR_PAGED_MEM", 0);
+}

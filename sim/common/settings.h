@@ -49,4 +49,8 @@ void separate_allocations(void);
 /* Makes HIP give each stream a queue of its own, since those that share one cannot race. */
 void separate_streams(void);
 
+/* Makes the runtime get pinned and managed memory from the driver, so that the simulator has a view
+ * of its own and the program's can be closed. */
+void separate_views(void);
+
 #endif

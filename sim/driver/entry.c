@@ -4,6 +4,8 @@
 #include <pthread.h>
 #include <unistd.h>
 
+#include "check/host_races/claims.h"
+#include "check/host_races/watch.h"
 #include "check/order.h"
 #include "check/peeks.h"
 #include "common/util.h"
@@ -60,6 +62,14 @@ static bool note_free(void *pointer, release_function *release)
     return observe_free(pointer, release);
 }
 
+static void let_gpus_go_first(void)
+{
+    if (!has_regions())
+        return;
+    forget_polls();
+    queues_settle(launch_may_await_host);
+}
+
 EXPORT const struct core *hip_sim_core(const struct settings *wanted,
                                        const struct membership *joined)
 {
@@ -80,7 +90,7 @@ EXPORT const struct core *hip_sim_core(const struct settings *wanted,
         .keeps_freed = note_free,
         .order = {order_add_signal, order_remove_signal, observe_signal, order_begin_submission,
                   order_end_submission, peek_may_see_completion, handler_ticket, hold_handler,
-                  release_handlers},
+                  release_handlers, add_region, let_gpus_go_first},
     };
     settings = *wanted;
     membership = *joined;

@@ -16,7 +16,7 @@ enum {
 
 struct dependencies;
 
-/* See check/order.h and check/peeks.h. */
+/* See check/order.h, check/peeks.h and check/host_races/. */
 struct order_calls {
     void (*add_signal)(uint64_t signal);
     void (*remove_signal)(uint64_t signal);
@@ -27,6 +27,8 @@ struct order_calls {
     uint64_t (*handler_ticket)(void);
     void (*hold_handler)(uint64_t signal, uint64_t ticket);
     void (*release_handlers)(void);
+    void (*add_region)(uint64_t start, uint64_t size, bool is_for_polling);
+    void (*let_gpus_go_first)(void);
 };
 
 struct core {

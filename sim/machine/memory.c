@@ -340,6 +340,7 @@ static struct allocation describe(const struct buffer *buffer, const struct gpu 
         .mapped = bit_field(buffer->mapped_gpus, gpu->index, 1),
         .writable = buffer->flags & MEMORY_WRITABLE,
         .is_fine_grained = buffer->flags & KFD_IOC_ALLOC_MEM_FLAGS_COHERENT,
+        .is_registered = is_user_memory(buffer),
         .home = is_device_memory(buffer) ? buffer->owner : NULL,
     };
 }

@@ -26,6 +26,7 @@ struct allocation {
     const struct host_site *allocated_at, *freed_at; /* NULL if unknown */
     bool freed, mapped, writable;
     bool is_fine_grained;   /* coherent with the host while a kernel runs */
+    bool is_registered;     /* the program's own pages, of which there is no second view */
     const struct gpu *home; /* NULL in host memory */
 };
 

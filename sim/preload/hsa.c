@@ -11,6 +11,8 @@ EXPORT hsa_status_t hsa_init(void)
     join_run();
     if (settings.check)
         separate_allocations();
+    if (checks_for(CHECK_RACES))
+        separate_views();
     return RUNTIME(hsa_init)();
 }
 

@@ -47,4 +47,8 @@ static inline void *runtime_definition(const char *name)
 
 #define RUNTIME(function) HIDDEN(runtime_definition, function)
 
+void *hip_definition(const char *name);
+
+#define HIP(function) HIDDEN(hip_definition, function)
+
 #endif

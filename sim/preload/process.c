@@ -70,7 +70,7 @@ static int is_hip(struct dl_phdr_info *object, size_t size, void *path)
 
 /* RTLD_NEXT misses a runtime that was loaded by dlopen, and its file's name depends on its version.
  */
-static void *hip_definition(const char *name)
+void *hip_definition(const char *name)
 {
     const char *path;
     void *next = next_definition(name);
@@ -83,5 +83,5 @@ static void *hip_definition(const char *name)
 EXPORT void __hipUnregisterFatBinary(void *modules)
 {
     finish_gpu_work();
-    HIDDEN(hip_definition, __hipUnregisterFatBinary)(modules);
+    HIP(__hipUnregisterFatBinary)(modules);
 }

@@ -61,6 +61,8 @@ EXPORT void hsa_signal_store_screlease(hsa_signal_t signal, hsa_signal_value_t v
     note_change(signal);
     RUNTIME(hsa_signal_store_screlease)(signal, value);
     core()->doorbell_rung();
+    if (keeps_order() && ((const amd_signal_t *)signal.handle)->kind != AMD_SIGNAL_KIND_USER)
+        core()->order.let_gpus_go_first();
 }
 
 EXPORT void hsa_signal_store_relaxed(hsa_signal_t signal, hsa_signal_value_t value)
@@ -170,20 +172,32 @@ EXPORT int sched_yield(void)
     return 0;
 }
 
+static void begin_copy(struct dependencies *dependencies, uint64_t *addresses,
+                       const hsa_signal_t *signals, unsigned count)
+{
+    for (unsigned i = 0; i < count; i++)
+        addresses[i] = signal_value_address(signals[i]);
+    *dependencies = (struct dependencies){.signals = addresses, .count = count};
+    if (keeps_order())
+        core()->order.begin_submission(dependencies);
+}
+
+static hsa_status_t end_copy(struct dependencies *dependencies, hsa_status_t status)
+{
+    if (keeps_order()) {
+        core()->order.end_submission(dependencies);
+        core()->order.let_gpus_go_first();
+    }
+    return status;
+}
+
 /* Makes a call that submits a copy after these signals. */
-#define SUBMIT_AFTER(handles, handle_count, call)                                                  \
+#define SUBMIT_AFTER(signals, count, call)                                                         \
     ({                                                                                             \
-        unsigned count = keeps_order() && (handles) ? (handle_count) : 0;                          \
-        uint64_t addresses[count + 1];                                                             \
-        for (unsigned i = 0; i < count; i++)                                                       \
-            addresses[i] = signal_value_address((handles)[i]);                                     \
-        struct dependencies dependencies = {addresses, count, NULL};                               \
-        if (count)                                                                                 \
-            core()->order.begin_submission(&dependencies);                                         \
-        hsa_status_t status = (call);                                                              \
-        if (count)                                                                                 \
-            core()->order.end_submission(&dependencies);                                           \
-        status;                                                                                    \
+        struct dependencies dependencies;                                                          \
+        uint64_t addresses[(count) + 1];                                                           \
+        begin_copy(&dependencies, addresses, signals, (signals) ? (count) : 0);                    \
+        end_copy(&dependencies, call);                                                             \
     })
 
 EXPORT hsa_status_t hsa_amd_memory_async_copy(void *dst, hsa_agent_t dst_agent, const void *src,
@@ -234,26 +248,13 @@ EXPORT hsa_status_t copy_on_engine(void *dst, hsa_agent_t dst_agent, const void 
                             completion_signal, engine, insists));
 }
 
-/* RTLD_NEXT misses a HIP that was loaded by dlopen. */
-static void *hip_definition(const char *name)
-{
-    static const char *const libraries[] = {"libamdhip64.so.7", "libamdhip64.so.6",
-                                            "libamdhip64.so.5"};
-    void *definition = next_definition(name);
-    for (size_t i = 0; i < LENGTH(libraries) && !definition; i++) {
-        void *library = dlopen(libraries[i], RTLD_LAZY | RTLD_NOLOAD);
-        definition = library ? dlsym(library, name) : NULL;
-    }
-    return definition;
-}
-
 /* Defines one of the calls with which a program asks HIP whether work is complete. */
 #define QUERY(function, parameters, ...)                                                           \
     EXPORT int function parameters;                                                                \
     int function parameters                                                                        \
     {                                                                                              \
         program_asks = true;                                                                       \
-        int error = HIDDEN(hip_definition, function)(__VA_ARGS__);                                 \
+        int error = HIP(function)(__VA_ARGS__);                                                    \
         program_asks = false;                                                                      \
         return error;                                                                              \
     }

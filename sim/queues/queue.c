@@ -3,9 +3,11 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "common/clock.h"
 #include "common/fatal.h"
 #include "common/util.h"
 #include "machine/memory.h"
+#include "queues/signal.h"
 #include "wave/observer.h"
 
 enum {
@@ -13,9 +15,15 @@ enum {
     DOORBELL_BYTES = 8,
 };
 
+/* A kernel may be waiting for something that the host has yet to do. Each time that this seems so,
+ * the host gives the next one half as long. */
+#define MOST_PATIENCE (4 * SECOND)
+#define LEAST_PATIENCE (10 * MILLISECOND)
+
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct queue *queues[MAX_QUEUES];
 static uint32_t ids_used;
+static struct notifier settling;
 
 static bool needs_attention(const void *context)
 {
@@ -26,8 +34,12 @@ static bool needs_attention(const void *context)
 static void *serve(void *context)
 {
     struct queue *queue = context;
-    while (wait_until(&queue->notifier, needs_attention, queue, UINT64_MAX) && !queue->closing)
+    while (wait_until(&queue->notifier, needs_attention, queue, UINT64_MAX) && !queue->closing) {
+        atomic_store_explicit(&queue->is_running_packet, true, memory_order_relaxed);
         queue->type->run_packet(queue);
+        atomic_store_explicit(&queue->is_running_packet, false, memory_order_release);
+        queues_may_have_settled();
+    }
     return NULL;
 }
 
@@ -116,6 +128,52 @@ bool queues_are_idle(void)
     }
     pthread_mutex_unlock(&lock);
     return are_idle;
+}
+
+void queues_may_have_settled(void)
+{
+    if (settling.sleepers)
+        notify_waiters(&settling);
+}
+
+struct settlement {
+    bool (*is_excused)(const void *queue);
+};
+
+static bool has_settled(const struct queue *queue, const struct settlement *settlement,
+                        uint64_t changes)
+{
+    return (!queue->type->has_packet(queue) && !queue->is_running_packet) ||
+           queue->blocked_at == changes || *queue->read_index < queue->overdue_until ||
+           settlement->is_excused(queue);
+}
+
+static bool all_have_settled(const void *settlement)
+{
+    uint64_t changes = signal_changes();
+    bool have_settled = true;
+    pthread_mutex_lock(&lock);
+    for (uint32_t id = 0; id < ids_used && have_settled; id++)
+        have_settled = !queues[id] || has_settled(queues[id], settlement, changes);
+    pthread_mutex_unlock(&lock);
+    return have_settled && signal_changes() == changes;
+}
+
+void queues_settle(bool (*is_excused)(const void *queue))
+{
+    static _Atomic uint64_t patience = MOST_PATIENCE;
+    /* The host may have changed a signal, which wakes nobody. */
+    signals_changed();
+    queues_wake();
+    if (wait_until(&settling, all_have_settled, &(struct settlement){is_excused},
+                   clock_now() + patience))
+        return;
+    patience = MAX(patience / 2, LEAST_PATIENCE);
+    pthread_mutex_lock(&lock);
+    for (uint32_t id = 0; id < ids_used; id++)
+        if (queues[id] && queues[id]->is_running_packet)
+            queues[id]->overdue_until = *queues[id]->read_index + 1;
+    pthread_mutex_unlock(&lock);
 }
 
 void *queue_host_pointer(const struct queue *queue, uint64_t address, uint64_t size,

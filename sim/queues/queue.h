@@ -25,7 +25,10 @@ struct queue {
     uint64_t ring_address, ring_bytes;
     _Atomic uint64_t *read_index, *write_index;
     uint64_t descriptor_address; /* of an AQL queue's amd_queue_t */
-    atomic_bool closing;
+    atomic_bool closing, is_running_packet;
+    /* While it waits for a signal: signal_changes() when it last found that it had to. Else 0. */
+    _Atomic uint64_t blocked_at;
+    uint64_t overdue_until; /* the read index after a packet that queues_settle gave up on */
     struct notifier notifier;
     pthread_t thread;
 };
@@ -36,6 +39,11 @@ int queue_destroy(uint32_t id);
 /* Wakes each sleeping queue that has work. */
 void queues_wake(void);
 bool queues_are_idle(void);
+
+/* Waits, though not for long, until each queue is idle, waits for a signal, or is excused. */
+void queues_settle(bool (*is_excused)(const void *queue));
+/* Tells it to look again. */
+void queues_may_have_settled(void);
 
 /* Translates an address that a packet names, or stops the program. */
 void *queue_host_pointer(const struct queue *queue, uint64_t address, uint64_t size,

@@ -34,6 +34,11 @@ void signals_changed(void)
     notify_waiters(&changes);
 }
 
+uint64_t signal_changes(void)
+{
+    return changes.notices + UINT64_C(1);
+}
+
 void signal_complete(amd_signal_t *signal)
 {
     /* Once it is decremented, the signal may be reused at once. */
@@ -45,7 +50,7 @@ void signal_complete(amd_signal_t *signal)
 }
 
 struct queue_wait {
-    const struct queue *queue;
+    struct queue *queue;
     bool (*ready)(const void *);
     const void *context;
 };
@@ -53,12 +58,17 @@ struct queue_wait {
 static bool queue_may_go_on(const void *context)
 {
     const struct queue_wait *wait = context;
-    return wait->queue->closing || wait->ready(wait->context);
+    uint64_t changes_before = signal_changes();
+    bool may_go_on = wait->queue->closing || wait->ready(wait->context);
+    wait->queue->blocked_at = may_go_on ? 0 : changes_before;
+    if (!may_go_on)
+        queues_may_have_settled();
+    return may_go_on;
 }
 
 void signals_await(const struct queue *queue, bool (*ready)(const void *), const void *context)
 {
-    struct queue_wait wait = {queue, ready, context};
+    struct queue_wait wait = {(struct queue *)queue, ready, context};
     wait_until(&changes, queue_may_go_on, &wait, UINT64_MAX);
 }
 

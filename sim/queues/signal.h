@@ -24,6 +24,9 @@ void signal_complete(amd_signal_t *signal);
 /* Wakes whoever waits, after a queue has changed a signal some other way. */
 void signals_changed(void);
 
+/* Changes with each such call and each completion, and is never 0. */
+uint64_t signal_changes(void);
+
 /* Holds a queue until ready(), or until it is destroyed. */
 void signals_await(const struct queue *queue, bool (*ready)(const void *), const void *context);
 

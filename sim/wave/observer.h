@@ -34,6 +34,7 @@ struct code_stretch {
 };
 
 struct hip_call;
+struct vector_clock;
 
 /* Frees an allocation in the runtime. */
 typedef void release_function(void *pointer);
@@ -77,6 +78,9 @@ struct observer {
     void (*launch_end)(const void *queue, const struct kernel *kernel);
     void (*copy)(const struct copy *copy);
     void (*signal)(const struct signal_use *use);
+    /* While races are looked for: all that the host knows to be complete, each time that it grows.
+     * The hook must not call check/order.h. */
+    void (*host_learns)(const struct vector_clock *clock);
     void (*allocation)(void *pointer, size_t size);
     /* Returns true to keep the allocation, and must then call release itself, now or later. */
     bool (*free)(void *pointer, release_function *release);

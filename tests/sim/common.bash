@@ -18,3 +18,13 @@ setup() {
 line_of() {
     echo "bugs.hip:$(grep -n "/\* bug: $1 \*/" "$top_srcdir/tests/sim/bugs.hip" | cut -d : -f 1)"
 }
+
+# Fails unless, in the last output, a finding that begins so follows each line "case NAME".
+# shellcheck disable=SC2154 # bats sets output
+each_case_reports() {
+    awk -v finding="^hip-sim: $1" '
+        function finish_case() { if (name) { print "not reported: " name; failed = 1 } }
+        /^case / { finish_case(); name = $0 }
+        $0 ~ finding { name = "" }
+        END { finish_case(); exit failed }' <<<"$output"
+}

@@ -1,6 +1,7 @@
 sim_bats = tests/sim/checkers.bats tests/sim/command.bats tests/sim/process.bats \
 	tests/sim/rules/rules.bats \
 	tests/sim/races.bats tests/sim/undefined.bats tests/sim/verdict.bats
+sim_bats += tests/sim/host.bats
 EXTRA_DIST += $(sim_bats) tests/sim/common.bash tests/sim/copies.c tests/sim/run-sanitized tests/sim/sweep \
 	tests/sim/differential/harness.h tests/sim/differential/operations.h
 
@@ -46,6 +47,22 @@ tests_sim_races_O0_LINK = $(HIP_LINK)
 tests_sim_races_O0_LDADD = $(HIP_LIBS)
 tests/sim/races.o: private OBJECT_HIPFLAGS = -O3
 tests/sim/races-O0.o: private OBJECT_HIPFLAGS = -O0
+
+check_PROGRAMS += tests/sim/host tests/sim/host-O0
+tests_sim_host_SOURCES = tests/sim/host.hip tests/sim/cases.h
+tests_sim_host_LINK = $(HIP_LINK)
+tests_sim_host_LDADD = $(HIP_LIBS)
+tests_sim_host_O0_SOURCES = tests/sim/host-O0.hip
+tests_sim_host_O0_LINK = $(HIP_LINK)
+tests_sim_host_O0_LDADD = $(HIP_LIBS)
+tests/sim/host.o: private OBJECT_HIPFLAGS = -O3 -gline-tables-only
+tests/sim/host-O0.o: private OBJECT_HIPFLAGS = -O0
+
+check_PROGRAMS += tests/sim/streams
+tests_sim_streams_SOURCES = tests/sim/streams.hip tests/sim/cases.h
+tests_sim_streams_LINK = $(HIP_LINK)
+tests_sim_streams_LDADD = $(HIP_LIBS)
+plain_hip_objects += tests/sim/streams.o
 
 sim_rig_cppflags = -DLLVM_MC='"$(LLVM_MC)"'
 lint_cppflags += $(sim_rig_cppflags)
