@@ -36,6 +36,10 @@ CLEANFILES += sim/library-path.h
 ## Nothing calls a checker by name, so an archive would lose them.
 sim_checkers = \
 	sim/check/allocations.c \
+	sim/check/arrays/arrays.c \
+	sim/check/arrays/guard.c sim/check/arrays/guard.h \
+	sim/check/arrays/subscript.c sim/check/arrays/subscript.h \
+	sim/check/arrays/target.c sim/check/arrays/target.h \
 	sim/check/atomics.c \
 	sim/check/barriers/barriers.c \
 	sim/check/barriers/source_order.c sim/check/barriers/source_order.h \

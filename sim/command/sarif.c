@@ -73,8 +73,11 @@ static json_t *message_of(const char *text)
     return json_pack("{s:o}", "text", string_of(unsigned_text ? unsigned_text : text, true));
 }
 
-static json_t *uri_of(const char *path)
+/* SARIF wants no ".." in it. */
+static json_t *uri_of(const char *given)
 {
+    char *resolved = *given == '/' ? realpath(given, NULL) : NULL;
+    const char *path = resolved ? resolved : given;
     struct message uri;
     FILE *out = message_start(&uri);
     if (*path == '/')
@@ -83,6 +86,7 @@ static json_t *uri_of(const char *path)
         fprintf(out, isalnum(*each) || strchr("/-._~", *each) ? "%c" : "%%%02X", *each);
     json_t *string = json_string(message_finish(&uri));
     free(uri.text);
+    free(resolved);
     return string;
 }
 

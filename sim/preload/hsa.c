@@ -2,6 +2,7 @@
  * driver's interface does not: the exact size of an allocation, that the GPU has no images, and
  * that the host is to keep off its memory. */
 #include <hsa/hsa_ext_amd.h>
+#include <pthread.h>
 
 #include "preload/preload.h"
 
@@ -58,9 +59,16 @@ EXPORT hsa_status_t hsa_amd_memory_pool_allocate(hsa_amd_memory_pool_t memory_po
 
 EXPORT hsa_status_t hsa_executable_freeze(hsa_executable_t executable, const char *options)
 {
-    hsa_status_t status = RUNTIME(hsa_executable_freeze)(executable, options);
-    if (status == HSA_STATUS_SUCCESS && settings.check)
+    /* The core looks at the end of the runtime's list, so no other load may come between. */
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    __typeof__(&hsa_executable_freeze) freeze = RUNTIME(hsa_executable_freeze);
+    if (!settings.check)
+        return freeze(executable, options);
+    pthread_mutex_lock(&lock);
+    hsa_status_t status = freeze(executable, options);
+    if (status == HSA_STATUS_SUCCESS)
         core()->code_loaded();
+    pthread_mutex_unlock(&lock);
     return status;
 }
 

@@ -99,6 +99,23 @@ void frames_add(struct frames *frames, const struct object *object, uint64_t add
     outermost->offset = address - (has_name ? symbol.address : object->bias);
 }
 
+void frames_add_exact_line(struct frames *frames, const struct object *object, uint64_t address)
+{
+    Dwarf_Die unit;
+    address -= object->bias;
+    for (Dwarf_CU *next = NULL; object_next_unit(object, &next, &unit);) {
+        Dwarf_Line *line =
+            dwarf_haspc(&unit, address) > 0 ? dwarf_getsrc_die(&unit, address) : NULL;
+        const char *file = dwarf_linesrc(line, NULL, NULL);
+        int number, column;
+        if (file && dwarf_lineno(line, &number) == 0 && number &&
+            dwarf_linecol(line, &column) == 0) {
+            add_source_frame(frames, &unit, file, number, column);
+            return;
+        }
+    }
+}
+
 void frames_remove(struct frames *frames, unsigned index)
 {
     struct frame *frame = &frames->each[index];
@@ -133,11 +150,14 @@ const struct frame *frames_foremost(const struct frames *frames)
     return frames->count ? frames->each : NULL;
 }
 
-/* For the caller to free. Source that came from a pipe or a terminal cannot be read again. */
-static char *read_line(const char *path, int number)
+/* Source that came from a pipe or a terminal cannot be read again. */
+char *source_line_of(const struct frame *frame)
 {
+    const char *path = frame->path;
+    int number = frame->line;
     struct stat status;
-    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "re") : NULL;
+    FILE *file =
+        path && stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "re") : NULL;
     if (!file)
         return NULL;
     char *text = NULL;
@@ -153,7 +173,7 @@ static char *read_line(const char *path, int number)
 
 void print_source_text(FILE *out, const struct frame *frame)
 {
-    char *line = frame->path ? read_line(frame->path, frame->line) : NULL;
+    char *line = source_line_of(frame);
     if (!line)
         return;
     line[strcspn(line, "\r\n")] = '\0';

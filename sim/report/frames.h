@@ -24,6 +24,8 @@ struct frames {
 
 /* Adds the function around an address, after those that are inlined there. */
 void frames_add(struct frames *frames, const struct object *object, uint64_t address);
+/* Much faster: just the innermost line, without its function, and only if the code has one. */
+void frames_add_exact_line(struct frames *frames, const struct object *object, uint64_t address);
 void frames_remove(struct frames *frames, unsigned index);
 void frames_free(struct frames *frames);
 
@@ -32,6 +34,9 @@ bool frame_is_users(const struct frame *frame);
 
 /* The user's innermost frame, else the innermost, else NULL. */
 const struct frame *frames_foremost(const struct frames *frames);
+
+/* For the caller to free. NULL if the file cannot be read. */
+char *source_line_of(const struct frame *frame);
 
 /* Prints a line with the number and the text of the frame's line, if the file can be read. */
 void print_source_text(FILE *out, const struct frame *frame);

@@ -15,6 +15,7 @@ static bool finish_opening(struct object *object)
         free(object->image);
         return false;
     }
+    object->recent_function = must(calloc(1, sizeof *object->recent_function));
     object->dwarf = dwarf_begin_elf(object->elf, DWARF_C_READ, NULL);
     return true;
 }
@@ -43,6 +44,7 @@ void object_close(struct object *object)
 {
     dwarf_end(object->dwarf);
     elf_end(object->elf);
+    free(object->recent_function);
     free(object->image);
 }
 
@@ -83,6 +85,38 @@ bool object_symbol_at(const struct object *object, uint64_t address, struct symb
     return object_find_symbol(object, take_if_around, symbol);
 }
 
+static bool find_section(const struct object *object, const char *name, GElf_Shdr *header)
+{
+    size_t names;
+    if (elf_getshdrstrndx(object->elf, &names) != 0)
+        return false;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(object->elf, section));) {
+        const char *own_name =
+            gelf_getshdr(section, header) ? elf_strptr(object->elf, names, header->sh_name) : NULL;
+        if (own_name && strcmp(own_name, name) == 0)
+            return true;
+    }
+    return false;
+}
+
+bool object_has_all_symbols(const struct object *object)
+{
+    GElf_Shdr header;
+    return find_section(object, ".symtab", &header);
+}
+
+static bool is_in_section(const struct object *object, const char *name, uint64_t address)
+{
+    GElf_Shdr header;
+    return find_section(object, name, &header) &&
+           address - object->bias - header.sh_addr < header.sh_size;
+}
+
+bool object_is_in_data(const struct object *object, uint64_t address)
+{
+    return is_in_section(object, ".data", address) || is_in_section(object, ".bss", address);
+}
+
 bool object_next_unit(const struct object *object, Dwarf_CU **position, Dwarf_Die *unit)
 {
     return object->dwarf &&
@@ -104,19 +138,25 @@ static bool find_function(Dwarf_Die *scope, uint64_t address, Dwarf_Die *functio
 
 bool object_function_at(const struct object *object, uint64_t address, Dwarf_Die *function)
 {
-    Dwarf_Die unit;
+    Dwarf_Die unit, *recent = object->recent_function;
     address -= object->bias;
-    for (Dwarf_CU *next = NULL; object_next_unit(object, &next, &unit);)
-        if (dwarf_haspc(&unit, address) > 0 && find_function(&unit, address, function))
-            return true;
-    return false;
+    bool found = recent->addr && dwarf_haspc(recent, address) > 0;
+    for (Dwarf_CU *next = NULL; !found && object_next_unit(object, &next, &unit);)
+        found = dwarf_haspc(&unit, address) > 0 && find_function(&unit, address, recent);
+    *function = *recent;
+    return found;
 }
 
-/* LLVM has brought the C++ library along. */
+static char *(*demangle)(const char *, char *, size_t *, int *);
+
+/* LLVM has brought the C++ library along. Later, another thread may hold the linker's lock. */
+__attribute__((constructor)) static void find_demangler(void)
+{
+    demangle = dlsym(RTLD_DEFAULT, "__cxa_demangle");
+}
+
 char *demangled(const char *name)
 {
-    char *(*demangle)(const char *, char *, size_t *, int *) =
-        dlsym(RTLD_DEFAULT, "__cxa_demangle");
     char *readable = demangle && after_prefix(name, "_Z") ? demangle(name, NULL, NULL, NULL) : NULL;
     return readable ? readable : must(strdup(name));
 }

@@ -11,6 +11,7 @@ struct object {
     Dwarf *dwarf;  /* NULL without -g */
     uint64_t bias; /* what loading has added to the file's addresses */
     char *image;
+    Dwarf_Die *recent_function; /* a search reads a whole unit, so its result is kept */
 };
 
 struct symbol {
@@ -28,6 +29,11 @@ void object_close(struct object *object);
 bool object_find_symbol(const struct object *object,
                         bool (*visit)(const struct symbol *symbol, void *context), void *context);
 bool object_symbol_at(const struct object *object, uint64_t address, struct symbol *symbol);
+
+/* Whether it has not been stripped. */
+bool object_has_all_symbols(const struct object *object);
+/* Whether an address is in .data or .bss. */
+bool object_is_in_data(const struct object *object, uint64_t address);
 
 /* Start with a NULL. Returns false after the last. */
 bool object_next_unit(const struct object *object, Dwarf_CU **position, Dwarf_Die *unit);

@@ -27,15 +27,14 @@ struct site site_of(const struct wave *wave, uint64_t pc, int lane)
 {
     unsigned known_lane = lane == NO_LANE ? first_active_lane(wave) : (unsigned)lane;
     struct site site = site_of_thread(wave->group, wave->index * wave->lanes + known_lane, pc);
-    unsigned scale = wave->group->kernel->stack_counts_lanes ? wave->lanes : 1;
     site.has_stack = true;
-    site.stack_pointer = wave->s[STACK_POINTER] / scale;
-    site.frame_pointers[0] = wave->s[FRAME_POINTER] / scale;
+    site.stack_pointer = private_offset(wave, wave->s[STACK_POINTER]);
+    site.frame_pointers[0] = private_offset(wave, wave->s[FRAME_POINTER]);
     site.callers = wave->call_depth <= CALLS_FOLLOWED ? MIN(wave->call_depth, CALLERS_KEPT) : 0;
     for (unsigned i = 0; i < site.callers; i++) {
         const struct call *call = &wave->calls[wave->call_depth - 1 - i];
         site.calls[i] = call->return_address - 1;
-        site.frame_pointers[i + 1] = call->frame_pointer / scale;
+        site.frame_pointers[i + 1] = private_offset(wave, call->frame_pointer);
     }
     return site;
 }

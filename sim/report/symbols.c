@@ -19,9 +19,14 @@ enum {
     LARGEST_COPY = 32 << 20,
 };
 
-/* Of code objects, by their size and the address at which they are loaded. */
-static struct intern_table copies;
-static pthread_mutex_t copies_lock = PTHREAD_MUTEX_INITIALIZER;
+/* What was noted of the code object that was loaded last at some address. */
+struct load {
+    uint64_t number;
+    char *copy; /* or NULL */
+    size_t size;
+};
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 /* Memory is read through /proc, which fails where a pointer to freed memory would crash. */
 static int open_uri(const char *uri)
@@ -65,41 +70,52 @@ static char *read_image(const char *uri, size_t *size)
     return image;
 }
 
+/* Looked up once: a thread that waits for a kernel in a library's constructor holds the lock of the
+ * dynamic linker. */
 static const struct link_map *first_code_object(void)
 {
-    void *runtime = dlopen("libhsa-runtime64.so.1", RTLD_LAZY | RTLD_NOLOAD);
-    const struct r_debug *list = runtime ? dlsym(runtime, "_amdgpu_r_debug") : NULL;
+    static const struct r_debug *_Atomic list;
+    void *runtime = list ? NULL : dlopen("libhsa-runtime64.so.1", RTLD_LAZY | RTLD_NOLOAD);
+    if (runtime)
+        list = dlsym(runtime, "_amdgpu_r_debug");
     return list ? list->r_map : NULL;
 }
 
-static struct interned *copy_of(const struct link_map *listed)
+/* Needs the lock. */
+static struct load *load_of(const struct link_map *listed)
 {
-    const uint64_t key[] = {listed->l_addr, uri_number(listed->l_name, "size=", 0)};
-    return intern(&copies, key, sizeof key);
+    static struct intern_table loads;
+    struct interned *entry = intern(&loads, &listed->l_addr, sizeof listed->l_addr);
+    if (!entry->value)
+        entry->value = must(calloc(1, sizeof(struct load)));
+    return entry->value;
 }
 
-void keep_newest_code_object(void)
+void note_newest_code_object(void)
 {
+    static uint64_t loads;
     const struct link_map *newest = first_code_object();
     while (newest && newest->l_next)
         newest = newest->l_next;
     if (!newest)
         return;
-    size_t size = uri_number(newest->l_name, "size=", SIZE_MAX);
-    bool is_at_risk = after_prefix(newest->l_name, "memory://") && size <= LARGEST_COPY;
-    pthread_mutex_lock(&copies_lock);
-    free(atomic_exchange(&copy_of(newest)->value,
-                         is_at_risk ? read_image(newest->l_name, &size) : NULL));
-    pthread_mutex_unlock(&copies_lock);
+    bool is_at_risk = after_prefix(newest->l_name, "memory://") &&
+                      uri_number(newest->l_name, "size=", SIZE_MAX) <= LARGEST_COPY;
+    pthread_mutex_lock(&lock);
+    struct load *load = load_of(newest);
+    free(load->copy);
+    load->copy = is_at_risk ? read_image(newest->l_name, &load->size) : NULL;
+    load->number = ++loads;
+    pthread_mutex_unlock(&lock);
 }
 
 static char *image_of(const struct link_map *listed, size_t *size)
 {
-    pthread_mutex_lock(&copies_lock);
-    const char *copy = copy_of(listed)->value;
-    *size = uri_number(listed->l_name, "size=", 0);
-    char *image = copy ? memcpy(must(malloc(*size)), copy, *size) : NULL;
-    pthread_mutex_unlock(&copies_lock);
+    pthread_mutex_lock(&lock);
+    const struct load *load = load_of(listed);
+    *size = load->size;
+    char *image = load->copy ? memcpy(must(malloc(*size)), load->copy, *size) : NULL;
+    pthread_mutex_unlock(&lock);
     return image ? image : read_image(listed->l_name, size);
 }
 
@@ -111,6 +127,15 @@ static const struct link_map *code_object_of(uint64_t address)
         if (each->l_addr <= address && (!nearest || each->l_addr > nearest->l_addr))
             nearest = each;
     return nearest;
+}
+
+uint64_t code_object_number(uint64_t address)
+{
+    const struct link_map *listed = code_object_of(address);
+    pthread_mutex_lock(&lock);
+    uint64_t number = listed ? load_of(listed)->number : 0;
+    pthread_mutex_unlock(&lock);
+    return number;
 }
 
 bool open_code_object(uint64_t address, struct object *object)

@@ -7,8 +7,12 @@
 
 #include "report/frames.h"
 
-/* A program may free a code object once it is loaded, as it does after compiling at run time. */
-void keep_newest_code_object(void);
+/* To be called after each load. It keeps a copy where the program may free the image, as it does
+ * after compiling at run time. */
+void note_newest_code_object(void);
+
+/* Tells the one that holds the address from all others, even at the same address. 0 if unknown. */
+uint64_t code_object_number(uint64_t address);
 
 /* The one that holds the address. Returns false if there is none, or it cannot be read. */
 bool open_code_object(uint64_t address, struct object *object);

@@ -6,9 +6,7 @@
 #include "common/fatal.h"
 
 enum {
-    DWARF_STACK_POINTER = 64, /* s32 */
-    DWARF_FRAME_POINTER = 65, /* s33 */
-    WIDEST_SHARED_ACCESS = 16,
+    DWARF_FIRST_SCALAR = 32,
 };
 
 static void add(struct variables *list, struct variable variable)
@@ -17,13 +15,14 @@ static void add(struct variables *list, struct variable variable)
     list->each[list->count++] = variable;
 }
 
-static void add_entry(struct variables *list, Dwarf_Die *entry, uint64_t start)
+static void add_entry(struct variables *list, Dwarf_Die *entry, struct variable variable)
 {
     Dwarf_Die type;
-    Dwarf_Word size;
-    const char *name = dwarf_diename(entry);
-    if (name && die_type(entry, &type) && dwarf_aggregate_size(&type, &size) == 0 && size)
-        add(list, (struct variable){.name = name, .start = start, .size = size, .entry = *entry});
+    variable.name = dwarf_diename(entry);
+    variable.entry = *entry;
+    if (variable.name && die_type(entry, &type) &&
+        dwarf_aggregate_size(&type, &variable.size) == 0 && variable.size)
+        add(list, variable);
 }
 
 /* A place in memory is one operation, which three more may follow to name the address space. */
@@ -65,7 +64,9 @@ static void add_globals_in(struct variables *list, Dwarf_Die *scope, uint64_t bi
         if (dwarf_tag(&child) == DW_TAG_namespace || dwarf_tag(&child) == DW_TAG_subprogram)
             add_globals_in(list, &child, bias);
         else if (find_fixed_address(&child, &address) && address)
-            add_entry(list, &child, address + bias);
+            add_entry(list, &child,
+                      (struct variable){.start = address + bias,
+                                        .is_global = dwarf_tag(scope) != DW_TAG_subprogram});
     }
 }
 
@@ -89,14 +90,23 @@ static void add_globals(struct variables *list, const struct object *object)
     object_find_symbol(object, add_symbol, list);
 }
 
-static void add_locals_in(struct variables *list, Dwarf_Die *scope, uint64_t pc, uint32_t base)
+struct frame_base {
+    unsigned scalar_register;
+    uint32_t offset;
+};
+
+static void add_locals_in(struct variables *list, Dwarf_Die *scope, uint64_t pc,
+                          struct frame_base base)
 {
     FOR_CHILDREN (child, scope) {
         struct location location;
         if (dwarf_haspc(&child, pc) > 0)
             add_locals_in(list, &child, pc, base);
         else if (find_location(&child, pc, &location) && location.operations->atom == DW_OP_fbreg)
-            add_entry(list, &child, base + (uint32_t)location.operations->number);
+            add_entry(
+                list, &child,
+                (struct variable){.start = base.offset + (uint32_t)location.operations->number,
+                                  .base_register = base.scalar_register});
     }
 }
 
@@ -108,7 +118,7 @@ static unsigned frame_register(Dwarf_Die *function)
     bool is_register = dwarf_attr(function, DW_AT_frame_base, &attribute) &&
                        dwarf_getlocation(&attribute, &operations, &length) == 0 && length == 1 &&
                        operations->atom == DW_OP_regx;
-    return is_register ? (unsigned)operations->number : 0;
+    return is_register ? (unsigned)operations->number - DWARF_FIRST_SCALAR : 0;
 }
 
 /* A kernel's own frame starts at 0. */
@@ -121,11 +131,13 @@ static void add_locals(struct variables *list, const struct object *object, cons
             continue;
         unsigned base = frame_register(&function);
         if (dwarf_haspc(&function, site->kernel_entry - object->bias) > 0)
-            add_locals_in(list, &function, pc - object->bias, 0);
-        else if (site->has_stack && base == DWARF_FRAME_POINTER)
-            add_locals_in(list, &function, pc - object->bias, site->frame_pointers[level]);
-        else if (site->has_stack && base == DWARF_STACK_POINTER && level == 0)
-            add_locals_in(list, &function, pc - object->bias, site->stack_pointer);
+            add_locals_in(list, &function, pc - object->bias, (struct frame_base){0});
+        else if (site->has_stack && base == FRAME_POINTER)
+            add_locals_in(list, &function, pc - object->bias,
+                          (struct frame_base){base, site->frame_pointers[level]});
+        else if (site->has_stack && base == STACK_POINTER && level == 0)
+            add_locals_in(list, &function, pc - object->bias,
+                          (struct frame_base){base, site->stack_pointer});
     }
 }
 
@@ -139,7 +151,7 @@ static void add_shared_of(struct variables *list, Dwarf_Die *function)
         if (dwarf_tag(&child) == DW_TAG_variable && !dwarf_hasattr(&child, DW_AT_const_value) &&
             (!dwarf_hasattr(&child, DW_AT_location) ||
              (find_fixed_address(&child, &address) && !address)))
-            add_entry(list, &child, 0);
+            add_entry(list, &child, (struct variable){0});
     }
 }
 

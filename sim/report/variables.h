@@ -6,6 +6,10 @@
 #include "report/site.h"
 #include "wave/access.h"
 
+enum {
+    WIDEST_SHARED_ACCESS = 16,
+};
+
 /* Good until its object is closed. */
 struct variable {
     const char *name; /* mangled, if there is no entry */
@@ -13,6 +17,8 @@ struct variable {
     Dwarf_Die entry; /* zeros if there is just a symbol */
     /* In shared memory, variables that are equal in this and in size may have changed places. */
     uint64_t alignment;
+    bool is_global;         /* declared outside any function */
+    unsigned base_register; /* of the frame of a function that was called, or 0 */
 };
 
 struct variables {

@@ -57,4 +57,10 @@ struct wave {
     row v[VECTOR_REGISTERS + WIDEST_OPERAND];
 };
 
+/* Where a stack pointer or a frame pointer points in each thread's private memory. */
+static inline uint32_t private_offset(const struct wave *wave, uint32_t pointer)
+{
+    return wave->group->kernel->stack_counts_lanes ? pointer / wave->lanes : pointer;
+}
+
 #endif

@@ -1,0 +1,2 @@
+/* The same kernels, which the Makefile builds without optimisation. */
+#include "arrays.hip" // NOLINT(bugprone-suspicious-include)
