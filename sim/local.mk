@@ -43,6 +43,10 @@ sim_checkers = \
 	sim/check/atomics.c \
 	sim/check/barriers/barriers.c \
 	sim/check/barriers/source_order.c sim/check/barriers/source_order.h \
+	sim/check/hip/calls.c \
+	sim/check/hip/ledger.c sim/check/hip/ledger.h \
+	sim/check/hip/mistake.c sim/check/hip/mistake.h \
+	sim/check/hip/result.c sim/check/hip/result.h \
 	sim/check/host_access.c \
 	sim/check/host_faults.c sim/check/host_faults.h \
 	sim/check/host_races/claims.c sim/check/host_races/claims.h \
@@ -78,6 +82,7 @@ sim_libcore_a_SOURCES = \
 	sim/common/clock.h \
 	sim/common/fatal.c sim/common/fatal.h \
 	sim/common/features.c sim/common/features.h \
+	sim/common/hip_call.h \
 	sim/common/intern.c sim/common/intern.h \
 	sim/common/message.h \
 	sim/common/run.c sim/common/run.h \
@@ -173,11 +178,11 @@ sim_hip_sim_preload_so_SOURCES = \
 	sim/preload/core.c \
 	sim/preload/device.c \
 	sim/preload/drm.c \
+	sim/preload/hip.c \
 	sim/preload/hsa.c \
 	sim/preload/listing.c \
 	sim/preload/open.c \
 	sim/preload/paths.h \
-	sim/preload/pinned.c \
 	sim/preload/preload.h \
 	sim/preload/process.c \
 	sim/preload/signals.c \

@@ -3,6 +3,7 @@
  * Fine-grained memory is not cached, so atomics on it must travel to where it lies. Some targets
  * can send no floating-point atomic, and PCIe carries only integer additions, exchanges and
  * comparisons. Every simulated GPU but an APU is on PCIe. */
+#include "common/hip_call.h"
 #include "report/finding.h"
 #include "wave/observer.h"
 
@@ -78,9 +79,20 @@ static void check_atomic(void *state, struct wave *wave, const struct access *ac
     }
 }
 
+/* Where pages can migrate, HIP makes managed memory fine-grained until the program says otherwise.
+ * Here they cannot, and it falls back on other memory. With XNACK, pages follow the GPU. */
+static void follow_managed_memory(const struct hip_call *call)
+{
+    if (call->action == HIP_ALLOCATE && call->memory == HIP_MANAGED)
+        memory_set_fine_grained(call->range.address, !machine.xnack);
+    else if (call->action == HIP_PLACE)
+        memory_set_fine_grained(call->range.address, false);
+}
+
 OBSERVER = {
     .is_wanted = is_wanted,
     .state_bytes = sizeof(struct state),
     .access = check_atomic,
     .spaces = 1 << GLOBAL,
+    .hip_call = follow_managed_memory,
 };

@@ -71,6 +71,9 @@ void ending_drain(void)
 void ending_finish(void)
 {
     ending_drain();
-    if (owner == getpid())
-        finish_once();
+    if (owner != getpid())
+        return;
+    if (!has_given_up)
+        observe_exit();
+    finish_once();
 }

@@ -70,6 +70,17 @@ static void let_gpus_go_first(void)
     queues_settle(launch_may_await_host);
 }
 
+static bool is_freed(const void *pointer)
+{
+    struct allocation allocation;
+    return memory_allocation_at((uintptr_t)pointer, &allocation) && allocation.freed;
+}
+
+static void note_hip_call(const struct hip_call *call)
+{
+    NOTIFY_OBSERVERS(hip_call, call);
+}
+
 EXPORT const struct core *hip_sim_core(const struct settings *wanted,
                                        const struct membership *joined)
 {
@@ -88,9 +99,11 @@ EXPORT const struct core *hip_sim_core(const struct settings *wanted,
         .await_signal = signal_await_on_host,
         .allocated = note_allocation,
         .keeps_freed = note_free,
+        .is_freed = is_freed,
+        .hip_called = note_hip_call,
         .order = {order_add_signal, order_remove_signal, observe_signal, order_begin_submission,
                   order_end_submission, peek_may_see_completion, handler_ticket, hold_handler,
-                  release_handlers, add_region, let_gpus_go_first},
+                  release_handlers, let_gpus_go_first},
     };
     settings = *wanted;
     membership = *joined;

@@ -27,9 +27,10 @@ struct order_calls {
     uint64_t (*handler_ticket)(void);
     void (*hold_handler)(uint64_t signal, uint64_t ticket);
     void (*release_handlers)(void);
-    void (*add_region)(uint64_t start, uint64_t size, bool is_for_polling);
     void (*let_gpus_go_first)(void);
 };
+
+struct hip_call;
 
 struct core {
     /* The GPU behind a render node, or NULL. */
@@ -56,6 +57,8 @@ struct core {
     void (*allocated)(void *pointer, size_t size);
     /* Returns true if the core keeps the allocation. It then calls release on it later. */
     bool (*keeps_freed)(void *pointer, void (*release)(void *));
+    bool (*is_freed)(const void *pointer);
+    void (*hip_called)(const struct hip_call *call);
     struct order_calls order;
 };
 

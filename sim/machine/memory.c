@@ -283,6 +283,17 @@ bool memory_protect(uint64_t start, int protection)
     return is_done;
 }
 
+void memory_set_fine_grained(uint64_t address, bool is_fine_grained)
+{
+    pthread_rwlock_wrlock(&lock);
+    struct buffer *buffer = find_range(address, 1);
+    if (buffer)
+        buffer->flags = (buffer->flags & ~(uint32_t)KFD_IOC_ALLOC_MEM_FLAGS_COHERENT) |
+                        (is_fine_grained ? KFD_IOC_ALLOC_MEM_FLAGS_COHERENT : 0);
+    memory_generation++;
+    pthread_rwlock_unlock(&lock);
+}
+
 uint64_t memory_mark_freed(uint64_t start)
 {
     uint64_t size = 0;

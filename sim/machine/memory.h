@@ -69,6 +69,8 @@ void *memory_host_pointer(const struct gpu *gpu, uint64_t address, uint64_t size
 void memory_set_exact_size(uint64_t start, uint64_t size);
 /* For --check: like mprotect, for all of the program's view of a buffer. Returns whether it did. */
 bool memory_protect(uint64_t start, int protection);
+/* For --check: overrides what the runtime said of the buffer around an address. */
+void memory_set_fine_grained(uint64_t address, bool is_fine_grained);
 /* For --check: closes a narrowed buffer to the GPUs. Returns its size, or 0 if there is no open
  * one. */
 uint64_t memory_mark_freed(uint64_t start);

@@ -90,3 +90,15 @@ EXPORT hsa_status_t hsa_amd_memory_pool_free(void *ptr)
     return core()->keeps_freed(ptr, release) ? HSA_STATUS_SUCCESS
                                              : RUNTIME(hsa_amd_memory_pool_free)(ptr);
 }
+
+/* HIP would take an allocation that the core keeps for one that is still the program's. */
+EXPORT hsa_status_t hsa_amd_pointer_info(const void *ptr, hsa_amd_pointer_info_t *info,
+                                         void *(*alloc)(size_t), uint32_t *num_agents_accessible,
+                                         hsa_agent_t **accessible)
+{
+    hsa_status_t status =
+        RUNTIME(hsa_amd_pointer_info)(ptr, info, alloc, num_agents_accessible, accessible);
+    if (settings.check && status == HSA_STATUS_SUCCESS && core()->is_freed(ptr))
+        info->type = HSA_EXT_POINTER_TYPE_UNKNOWN;
+    return status;
+}

@@ -8,7 +8,7 @@
 enum {
     MAPPING_SLOTS = 16,
     MAX_GROUP_WAVES = MAX_GROUP_THREADS / HALF_WAVE,
-    MAX_OBSERVERS = 16,
+    MAX_OBSERVERS = 24,
 };
 
 /* One launch of a kernel. */

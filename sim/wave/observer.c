@@ -74,6 +74,13 @@ void observe_signal(const void *queue, uint64_t address, bool was_awaited)
     NOTIFY_OBSERVERS(signal, &(struct signal_use){queue, address, was_awaited});
 }
 
+void observe_exit(void)
+{
+    for (unsigned slot = 0; slot < observers.count; slot++)
+        if (observers.each[slot]->exit)
+            observers.each[slot]->exit();
+}
+
 void observe_finish(void)
 {
     for (unsigned slot = 0; slot < observers.count; slot++)

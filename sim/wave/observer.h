@@ -86,6 +86,8 @@ struct observer {
     bool (*free)(void *pointer, release_function *release);
     /* On the calling thread, once HIP has returned. */
     void (*hip_call)(const struct hip_call *call);
+    /* The program ends by itself, and its GPU work is done. */
+    void (*exit)(void);
     /* The process ends, whether by itself or after a report. */
     void (*finish)(void);
 };
@@ -131,6 +133,7 @@ void observers_free_state(struct group *group);
 /* Returns whether an observer keeps the allocation. */
 bool observe_free(void *pointer, release_function *release);
 void observe_signal(const void *queue, uint64_t address, bool was_awaited);
+void observe_exit(void);
 void observe_finish(void);
 
 INLINE void observe_access(struct wave *wave, const struct access *access)

@@ -6,6 +6,7 @@
 
 #include "check/host_races/footprint.h"
 #include "common/fatal.h"
+#include "common/hip_call.h"
 #include "wave/observer.h"
 
 enum {
@@ -297,7 +298,15 @@ static bool is_wanted(void)
     return checks_for(CHECK_RACES);
 }
 
+/* Below HIP, pinned and managed memory look like the allocations that it makes for itself. */
+static void note_hip_call(const struct hip_call *call)
+{
+    if (call->memory == HIP_PINNED || call->memory == HIP_MANAGED)
+        add_region(call->range.address, call->range.bytes, call->is_coherent);
+}
+
 OBSERVER = {.is_wanted = is_wanted,
+            .hip_call = note_hip_call,
             .state_bytes = sizeof(struct state),
             .group_start = start_group,
             .instruction = note_instruction,

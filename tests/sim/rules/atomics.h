@@ -45,16 +45,19 @@ template <typename T> static T *zeroed(void *memory)
 
 static void drop_atomics(bool bug)
 {
-    void *coherent, *host, *fine, *device;
+    void *coherent, *host, *fine, *device, *managed;
     check(hipHostMalloc(&coherent, 16, hipHostMallocCoherent));
     check(hipHostMalloc(&host, 16, bug ? hipHostMallocCoherent : hipHostMallocNonCoherent));
     check(hipExtMallocWithFlags(&fine, 16, hipDeviceMallocFinegrained));
     check(hipExtMallocWithFlags(&device, 16, bug ? hipDeviceMallocFinegrained : 0));
+    check(hipMallocManaged(&managed, 16));
+    if (!bug) /* which a runtime may refuse, if it cannot migrate pages */
+        (void)hipMemAdvise(managed, 16, hipMemAdviseSetCoarseGrain, 0);
 
     update_float<0><<<1, 1>>>(zeroed<float>(host));
     update_float<1><<<1, 1>>>(zeroed<float>(device));
     update_integer<<<1, THREADS>>>(zeroed<int>(host));
-    update_integer<<<1, THREADS>>>(zeroed<long>(host));
+    update_integer<<<1, THREADS>>>(zeroed<long>(managed));
     update_integer<<<1, THREADS>>>(zeroed<unsigned>(fine));
     update_as_pcie_can<<<1, 1>>>(zeroed<unsigned>(coherent));
 }

@@ -32,7 +32,7 @@ reports() {
 }
 
 is_clean() {
-    run -0 hip-sim --check --gpu "$target" "$1" fixed waits barriers atomics
+    run -0 hip-sim --check --gpu "$target" "$1" fixed calls waits barriers atomics
     output_has "atomics: done"
     output_lacks "hip-sim:"
 }
@@ -67,4 +67,36 @@ finds_bugs_in_kernels() {
 
 @test "each missing wait, skipped barrier and dropped atomic is reported" {
     for_each_build finds_bugs_in_kernels
+}
+
+finds_bugs_in_calls() {
+    run -1 hip-sim --check --keep-going --gpu "$target" "$1" bug calls
+    output_has "calls: done"
+    reports "refused launch" 2
+    output_has "block (2048,1,1)" "block (257,1,1)"
+    reports "double free" 1
+    reports "bad free" 2
+    reports "copy out of bounds" 4
+    output_has "hipMemcpyAsync reads 100 bytes at offset 1 of 100 bytes from hipMalloc"
+    reports "refused copy" 1
+    names_each_bug calls
+}
+
+@test "each wrong call to HIP whose error is ignored is reported, with its line" {
+    [ "$(uname -m)" = x86_64 ] || skip "only on x86-64 can hip-sim tell that a result is ignored"
+    finds_bugs_in_calls "$programs/rules/optimised"
+    finds_bugs_in_calls "$programs/rules/unoptimised"
+}
+
+@test "a double free that ends the program is explained" {
+    run -1 hip-sim --check "$programs/rules/optimised" bug give-up
+    output_has "hipErrorInvalidValue" "double free: hipFree of 100 bytes from hipMalloc"
+}
+
+@test "leaks are reported only on request" {
+    run -0 hip-sim --check "$programs/rules/optimised" bug leaks
+    run -0 hip-sim --check=leaks "$programs/rules/optimised" fixed leaks
+    run -1 hip-sim --check=leaks --keep-going "$programs/rules/optimised" bug leaks
+    reports leak 2
+    output_has "100 bytes from hipMalloc" "200 bytes from hipHostMalloc" "calls.h:"
 }
