@@ -391,10 +391,12 @@ void order_end_submission(struct dependencies *dependencies)
 {
     pthread_mutex_lock(&lock);
     close_submissions();
-    struct dependencies **link = &open_submissions;
-    while (*link != dependencies)
-        link = &(*link)->next;
-    *link = dependencies->next;
+    for (struct dependencies **link = &open_submissions; *link; link = &(*link)->next) {
+        if (*link == dependencies) {
+            *link = dependencies->next;
+            break;
+        }
+    }
     pthread_mutex_unlock(&lock);
 }
 

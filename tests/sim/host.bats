@@ -25,6 +25,7 @@ line_in_host() {
 
 @test "each race between streams, copies and GPUs is found, and none in its twin" {
     built=$target
+    [[ $built != gfx8* ]] || skip "on gfx8 all copies share one compute queue, which orders them"
     tells_twins_apart streams peer race
 }
 

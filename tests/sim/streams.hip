@@ -26,8 +26,8 @@ template <int CASE> __global__ void consume(int *to, const int *from)
     to[threadIdx.x] = from[threadIdx.x];
 }
 
-#define PRODUCE(stream, to) produce<__LINE__><<<1, THREADS, 0, stream>>>(to)
-#define CONSUME(stream, to, from) consume<__LINE__><<<1, THREADS, 0, stream>>>(to, from)
+#define PRODUCE(stream, to) produce<__LINE__><<<1, THREADS, 0, (stream)>>>(to)
+#define CONSUME(stream, to, from) consume<__LINE__><<<1, THREADS, 0, (stream)>>>(to, from)
 
 static void let_it_finish()
 {
