@@ -13,7 +13,8 @@ for_each_build() {
 
 is_clean() {
     run -0 hip-sim --check "$@" mended
-    [ "$output" = "done" ]
+    output_has "done"
+    output_lacks "hip-sim:"
 }
 
 finds_all() {

@@ -121,11 +121,11 @@ in_report() {
 }
 
 @test "--seed changes the order of blocks and waves, the same way each time" {
-    run -0 hip-sim --seed 1 "$reports" order
+    run -0 --separate-stderr hip-sim --seed 1 "$reports" order
     local first=("${lines[@]}")
-    run -0 hip-sim --seed 1 hip-sim "$reports" order
+    run -0 --separate-stderr hip-sim --seed 1 hip-sim "$reports" order
     [ "${lines[*]}" = "${first[*]}" ]
-    run -0 hip-sim --seed 2 "$reports" order
+    run -0 --separate-stderr hip-sim --seed 2 "$reports" order
     for i in 0 1 2; do
         [ "${lines[i]}" != "${first[i]}" ]
     done
