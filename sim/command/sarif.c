@@ -117,11 +117,10 @@ static json_t *result_of(const struct log_entry *entry)
 {
     const char *field = entry->text, *rule = next_field(entry, &field);
     json_t *first = json_array(), *related = json_array();
+    int id = 0;
     for (json_t *location; (location = next_location(entry, &field));) {
         /* Related locations must all differ. */
-        json_object_set_new(
-            location, "id",
-            json_integer((json_int_t)(json_array_size(first) + json_array_size(related))));
+        json_object_set_new(location, "id", json_integer(id++));
         json_array_append_new(json_array_size(first) ? related : first, location);
     }
     return json_pack("{s:o,s:s,s:o,s:o,s:o,s:I}", "ruleId",

@@ -19,7 +19,7 @@ void add_suppressions(struct options *options, const char *lines)
 
 static void read_line(struct options *options, const char *path, unsigned number, const char *line)
 {
-    struct suppression suppression;
+    struct suppression suppression = {0};
     char *pieces = strdup(line);
     const char *problem = pieces ? suppression_parse(pieces, &suppression) : strerror(errno);
     if (problem)

@@ -110,7 +110,8 @@ static struct log_entry *judge(const struct report *report, va_list arguments)
     struct log_entry *entry = write_report(report, arguments);
     if (!settings.keep_going)
         end_program(report->outcome);
-    return bug->value = entry;
+    bug->value = entry;
+    return entry;
 }
 
 /* Returns false if it is silenced. */

@@ -175,3 +175,10 @@ bool die_type(Dwarf_Die *die, Dwarf_Die *type)
     return dwarf_formref_die(dwarf_attr_integrate(die, DW_AT_type, &found), type) &&
            dwarf_peel_type(type, type) == 0;
 }
+
+Dwarf_Die die_original(Dwarf_Die die)
+{
+    Dwarf_Attribute attribute;
+    dwarf_formref_die(dwarf_attr(&die, DW_AT_abstract_origin, &attribute), &die);
+    return die;
+}

@@ -49,6 +49,9 @@ Dwarf_Word die_number(Dwarf_Die *die, unsigned attribute);
 /* Without typedefs and qualifiers. */
 bool die_type(Dwarf_Die *die, Dwarf_Die *type);
 
+/* The entry of which this one is an inlined copy, or else itself. */
+Dwarf_Die die_original(Dwarf_Die die);
+
 /* These two give zeros if there is none. */
 static inline Dwarf_Die die_first_child(Dwarf_Die *parent)
 {

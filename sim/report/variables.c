@@ -188,17 +188,58 @@ static uint64_t lay_out(struct variables *list)
     return end;
 }
 
+static bool is_listed(const struct variables *list, unsigned count, const Dwarf_Die *entry)
+{
+    for (unsigned i = 0; i < count; i++)
+        if (list->each[i].entry.addr == entry->addr)
+            return true;
+    return false;
+}
+
+/* A function's variables exist once, however often it is inlined. */
+static void add_shared_of_inlined(struct variables *list, Dwarf_Die *scope)
+{
+    FOR_CHILDREN (child, scope) {
+        unsigned before = list->count;
+        Dwarf_Die original = die_original(child);
+        if (dwarf_tag(&child) == DW_TAG_inlined_subroutine)
+            add_shared_of(list, &original);
+        if (list->count > before && is_listed(list, before, &list->each[before].entry))
+            list->count = before;
+        add_shared_of_inlined(list, &child);
+    }
+}
+
+/* Older compilers put them under a function without a name, so those of all kernels look alike. */
+static void add_shared_of_nameless(struct variables *list, Dwarf_Die *kernel)
+{
+    Dwarf_Die unit;
+    if (!dwarf_diecu(kernel, &unit, NULL, NULL))
+        return;
+    FOR_CHILDREN (child, &unit)
+        if (dwarf_tag(&child) == DW_TAG_subprogram && !dwarf_diename(&child))
+            add_shared_of(list, &child);
+}
+
+static bool fills(struct variables *list, uint32_t bytes)
+{
+    uint64_t end = lay_out(list);
+    return end <= bytes && bytes <= roundup(end, WIDEST_SHARED_ACCESS);
+}
+
 /* DWARF does not say where these lie, so the compiler's layout is worked out again. It counts only
- * if the kernel's own variables account for all of its static shared memory. */
+ * if the variables account for all of the kernel's static shared memory. */
 static void add_shared(struct variables *list, const struct object *object, const struct site *site)
 {
     Dwarf_Die kernel;
     if (!object_function_at(object, site->kernel_entry, &kernel))
         return;
     add_shared_of(list, &kernel);
-    uint64_t end = lay_out(list);
-    if (site->static_shared_bytes < end ||
-        site->static_shared_bytes > roundup(end, WIDEST_SHARED_ACCESS))
+    if (fills(list, site->static_shared_bytes))
+        return;
+    add_shared_of_inlined(list, &kernel);
+    add_shared_of_nameless(list, &kernel);
+    if (!fills(list, site->static_shared_bytes))
         list->count = 0;
 }
 

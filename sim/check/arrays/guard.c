@@ -105,7 +105,7 @@ static struct variables variables_for(const struct site *site, enum space space)
     if (space == GLOBAL) {
         struct variables copy = recent.globals;
         size_t bytes = copy.count * sizeof *copy.each;
-        copy.each = bytes ? memcpy(must(malloc(bytes)), copy.each, bytes) : NULL;
+        copy.each = copy.count ? memcpy(must(malloc(bytes)), copy.each, bytes) : NULL;
         return copy;
     }
     return find_variables(&recent.object, space,

@@ -2,14 +2,6 @@
 
 #include <dwarf.h>
 
-/* An inlined copy lacks the variables that were optimised away. */
-static Dwarf_Die original_of(Dwarf_Die die)
-{
-    Dwarf_Attribute attribute;
-    dwarf_formref_die(dwarf_attr(&die, DW_AT_abstract_origin, &attribute), &die);
-    return die;
-}
-
 static void narrow_to_inlined(Dwarf_Die *function, Dwarf_Die *scope, uint64_t pc)
 {
     FOR_CHILDREN (child, scope) {
@@ -33,7 +25,7 @@ static unsigned count_declarations(Dwarf_Die *scope, const char *name, Dwarf_Die
             count += count_declarations(&child, name, found);
         } else if ((tag == DW_TAG_variable || tag == DW_TAG_formal_parameter) && own_name &&
                    strcmp(own_name, name) == 0) {
-            *found = original_of(child);
+            *found = die_original(child);
             count++;
         }
     }
@@ -76,10 +68,12 @@ const struct variable *find_target(const struct object *object, const struct var
 
     function = outer;
     narrow_to_inlined(&function, &outer, pc - object->bias);
-    function = original_of(function);
+    /* An inlined copy lacks the variables that were optimised away. */
+    function = die_original(function);
     unsigned declared = count_declarations(&function, subscript->name, &declaration);
     if (declared)
-        return declared == 1 && declaration.addr == original_of(target->entry).addr ? target : NULL;
+        return declared == 1 && declaration.addr == die_original(target->entry).addr ? target
+                                                                                     : NULL;
     /* In a method or a lambda, the name may be a member's. */
     return target->is_global && !count_declarations(&function, "this", &declaration) ? target
                                                                                      : NULL;

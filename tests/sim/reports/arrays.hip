@@ -48,11 +48,19 @@ template <typename T> __global__ void in_shared(unsigned shift, T *out)
     out[threadIdx.x] = rest[threadIdx.x / 2] + tile[3 - threadIdx.x / 16][threadIdx.x % 16];
 }
 
+__device__ __forceinline__ int *scratch()
+{
+    __shared__ int words[LENGTH / 4];
+    words[threadIdx.x % 2] = 0;
+    return words;
+}
+
 /* Nothing tells which of the two comes first. */
 __global__ void in_equal_shared(unsigned shift, int *out)
 {
-    __shared__ int left[LENGTH], right[LENGTH], last[2];
-    left[threadIdx.x] = right[threadIdx.x] = last[threadIdx.x % 2] = 0;
+    __shared__ int left[LENGTH], right[LENGTH];
+    int *last = scratch();
+    left[threadIdx.x] = right[threadIdx.x] = 0;
     __syncthreads();
     left[threadIdx.x + shift] += 1;
     __syncthreads();
