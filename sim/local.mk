@@ -119,6 +119,7 @@ sim_libcore_a_SOURCES = \
 	sim/report/object.c sim/report/object.h \
 	sim/report/silence.c sim/report/silence.h \
 	sim/report/site.c sim/report/site.h \
+	sim/report/stack.c sim/report/stack.h \
 	sim/report/symbols.c sim/report/symbols.h \
 	sim/report/variables.c sim/report/variables.h \
 	sim/isa/access.c sim/isa/access.h \

@@ -1,23 +1,18 @@
 #include "report/host_site.h"
 
-#include <execinfo.h>
 #include <link.h>
 #include <stdlib.h>
 
 #include "common/fatal.h"
-#include "common/intern.h"
+#include "report/stack.h"
 
 enum {
-    DEEPEST_STACK = 48,
     CALLERS_SHOWN = 2,
 };
 
 const struct host_site *host_site_here(void)
 {
-    static struct intern_table sites;
-    void *returns[DEEPEST_STACK];
-    size_t depth = (size_t)backtrace(returns, DEEPEST_STACK);
-    return (const struct host_site *)intern(&sites, returns, depth * sizeof *returns);
+    return (const struct host_site *)stack_of_this_thread();
 }
 
 struct module {

@@ -7,7 +7,7 @@
 struct host_site;
 
 /* That of the calling thread. It lasts as long as the process, and equal stacks give equal
- * pointers. This takes some microseconds; names and lines are looked up only for a report. */
+ * pointers. It is cheap: names and lines are looked up only for a report. */
 const struct host_site *host_site_here(void);
 
 /* Leaves out the frames of the simulator, the runtime and the C library. The site may be NULL. */

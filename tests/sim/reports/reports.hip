@@ -26,6 +26,21 @@ static void overrun()
         fill<<<1, COUNT + 2 * bug>>>(data, 0); /* line: launch */
 }
 
+__attribute__((noinline)) static void fill_one(int *data, long index)
+{
+    fill<<<1, 1>>>(data, index);
+    check(hipGetLastError());
+}
+
+/* The two stacks differ in one return address. */
+static void second_call()
+{
+    int *data = allocate<int>(1);
+    fill_one(data, 0);
+    fill_one(data, bug); /* line: second call */
+    check(hipDeviceSynchronize());
+}
+
 static void use_after_free()
 {
     int *data = allocate<int>(COUNT);
@@ -179,6 +194,7 @@ static const struct {
     void (*run)();
 } cases[] = {
     {"overrun", overrun},
+    {"second-call", second_call},
     {"use-after-free", use_after_free},
     {"host-pointer", host_pointer},
     {"null-pointer", null_pointer},

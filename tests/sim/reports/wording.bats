@@ -10,6 +10,11 @@
     output_lacks __device_stub__
 }
 
+@test "of two launches from one helper, the guilty one is named" {
+    run -1 hip-sim --check --gpu "$target" "$reports" second-call
+    [[ $output =~ "called from "[^$'\n']*"$(place_of 'second call')" ]]
+}
+
 @test "a use after free names the free" {
     run -1 hip-sim --check --gpu "$target" "$reports" use-after-free
     [[ $output =~ "freed by the host at "[^$'\n']*"$(place_of free)" ]]
