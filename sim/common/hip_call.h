@@ -10,7 +10,8 @@ enum hip_action {
     HIP_COPY, /* or fill */
     HIP_ALLOCATE,
     HIP_FREE,
-    HIP_PLACE, /* managed memory is moved to a GPU, or made coarse-grained */
+    HIP_DEFINE, /* a __managed__ variable */
+    HIP_PLACE,  /* managed memory is moved to a GPU, or made coarse-grained */
     HIP_RESET,
     HIP_READ_ERROR,
 };

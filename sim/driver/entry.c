@@ -67,7 +67,7 @@ static void let_gpus_go_first(void)
     if (!has_regions())
         return;
     forget_polls();
-    queues_settle(launch_may_await_host);
+    queues_settle(launch_waits, launch_may_wait);
 }
 
 static bool is_freed(const void *pointer)

@@ -82,6 +82,21 @@ int __hipPopCallConfiguration(dim3 *grid, dim3 *block, size_t *shared, void **st
     return HIP(__hipPopCallConfiguration)(grid, block, shared, stream);
 }
 
+EXPORT void __hipRegisterManagedVar(void *module, void **result, void *initial, const char *name,
+                                    size_t size, unsigned alignment);
+void __hipRegisterManagedVar(void *module, void **result, void *initial, const char *name,
+                             size_t size, unsigned alignment)
+{
+    depth++;
+    HIP(__hipRegisterManagedVar)(module, result, initial, name, size, alignment);
+    depth--;
+    if (settings.check)
+        tell(&(struct hip_call){.action = HIP_DEFINE,
+                                .name = __func__,
+                                .range = RANGE(*result, size),
+                                .memory = HIP_MANAGED});
+}
+
 /* clang-format off */
 WRAP(hipGetLastError, (void), (), .action = HIP_READ_ERROR)
 WRAP(hipExtGetLastError, (void), (), .action = HIP_READ_ERROR)

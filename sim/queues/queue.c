@@ -16,9 +16,10 @@ enum {
 };
 
 /* A kernel may be waiting for something that the host has yet to do. Each time that this seems so,
- * the host gives the next one half as long. */
-#define MOST_PATIENCE (4 * SECOND)
+ * the host gives the next suspect half as long. Even one that only computes may never end. */
+#define MOST_PATIENCE (2 * SECOND)
 #define LEAST_PATIENCE (10 * MILLISECOND)
+#define PATIENCE_WITH_WORK (30 * SECOND)
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct queue *queues[MAX_QUEUES];
@@ -137,7 +138,7 @@ void queues_may_have_settled(void)
 }
 
 struct settlement {
-    bool (*is_excused)(const void *queue);
+    queue_test *is_excused;
 };
 
 static bool has_settled(const struct queue *queue, const struct settlement *settlement,
@@ -159,16 +160,24 @@ static bool all_have_settled(const void *settlement)
     return have_settled && signal_changes() == changes;
 }
 
-void queues_settle(bool (*is_excused)(const void *queue))
+static bool settle_within(uint64_t time, queue_test *is_excused)
+{
+    return wait_until(&settling, all_have_settled, &(struct settlement){is_excused},
+                      clock_now() + time);
+}
+
+void queues_settle(queue_test *waits, queue_test *may_wait)
 {
     static _Atomic uint64_t patience = MOST_PATIENCE;
     /* The host may have changed a signal, which wakes nobody. */
     signals_changed();
     queues_wake();
-    if (wait_until(&settling, all_have_settled, &(struct settlement){is_excused},
-                   clock_now() + patience))
+    if (settle_within(patience, waits))
         return;
-    patience = MAX(patience / 2, LEAST_PATIENCE);
+    if (settle_within(0, may_wait))
+        patience = MAX(patience / 2, LEAST_PATIENCE);
+    else
+        settle_within(PATIENCE_WITH_WORK, may_wait);
     pthread_mutex_lock(&lock);
     for (uint32_t id = 0; id < ids_used; id++)
         if (queues[id] && queues[id]->is_running_packet)

@@ -40,8 +40,11 @@ int queue_destroy(uint32_t id);
 void queues_wake(void);
 bool queues_are_idle(void);
 
-/* Waits, though not for long, until each queue is idle, waits for a signal, or is excused. */
-void queues_settle(bool (*is_excused)(const void *queue));
+typedef bool queue_test(const void *queue);
+
+/* Returns once each queue is idle, waits for a signal, or runs a launch that waits for the host. It
+ * gives up soon on one that may be waiting, and in the end on any. */
+void queues_settle(queue_test *waits, queue_test *may_wait);
 /* Tells it to look again. */
 void queues_may_have_settled(void);
 

@@ -1,6 +1,9 @@
 # shellcheck source=tests/sim/common.bash
 . "$BATS_TEST_DIRNAME/common.bash"
 
+# Without it there is no fine-grained device memory.
+export HSA_FORCE_FINE_GRAIN_PCIE=1
+
 # Takes a program, its last case, and how its findings begin.
 tells_twins_apart() {
     run -0 hip-sim --check --timeout 100 --count 2 --gpu "$built" "$programs/$1" fixed

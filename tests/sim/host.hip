@@ -104,6 +104,23 @@ static void host_comes_first(bool bug)
     READ(result);
 }
 
+/* From ROCm 7 on, these need a driver that can map the program's own memory at its address. */
+#if HIP_VERSION_MAJOR < 7
+__managed__ int answer;
+
+__global__ void set_answer()
+{
+    answer = 42;
+}
+
+static void managed_variable(bool bug)
+{
+    set_answer<<<1, 1>>>();
+    wait_unless(bug);
+    READ(&answer);
+}
+#endif
+
 static void copy_not_awaited(bool bug)
 {
     int *result = allocate_pinned<int>(ALL);
@@ -249,7 +266,6 @@ static void run(const char *name, void (*test)(bool), bool bug)
 
 int main(int argc, char **argv)
 {
-    setenv("HSA_FORCE_FINE_GRAIN_PCIE", "1", true);
     RUN(device_read);
     RUN(device_write);
     RUN(device_fine_grained);
@@ -260,6 +276,9 @@ int main(int argc, char **argv)
     RUN(early_refill<char>);
     RUN(early_refill<long>);
     RUN(host_comes_first);
+#if HIP_VERSION_MAJOR < 7
+    RUN(managed_variable);
+#endif
     RUN(copy_not_awaited);
     RUN(source_of_copy_refilled);
     RUN(wrong_stream_awaited);

@@ -30,7 +30,7 @@ struct launch {
     const struct kernel *kernel;
     struct ordering ordering;
     struct listed_footprint *footprints;
-    atomic_bool has_fence, stores_for_host, talks_with_host;
+    atomic_bool has_fence, stores_for_host, talks_with_host, reads_coherently;
     atomic_uint polls; /* since the host last submitted work */
 };
 
@@ -97,14 +97,26 @@ void forget_polls(void)
     pthread_mutex_unlock(&lock);
 }
 
-bool launch_may_await_host(const void *queue)
+static bool is_suspect(const void *queue, bool needs_polls)
 {
-    bool may_await = false;
+    bool is_found = false;
     pthread_mutex_lock(&lock);
     for (const struct launch *each = launches; each; each = each->next)
-        may_await |= each->queue == queue && each->polls >= POLLS_OF_WAITING_LAUNCH;
+        if (each->queue == queue)
+            is_found =
+                needs_polls ? each->polls >= POLLS_OF_WAITING_LAUNCH : each->reads_coherently;
     pthread_mutex_unlock(&lock);
-    return may_await || order_waits_for_value(queue);
+    return is_found || order_waits_for_value(queue);
+}
+
+bool launch_waits(const void *queue)
+{
+    return is_suspect(queue, true);
+}
+
+bool launch_may_wait(const void *queue)
+{
+    return is_suspect(queue, false);
 }
 
 static void start_group(void *context, const struct group *group)
@@ -226,6 +238,9 @@ static void note_access(void *context, struct wave *wave, const struct access *a
     struct target_memory *target = &state->targets[access->pc / 8 % CACHED_TARGETS];
     if (address - target->start >= target->size || target->is_write != is_write)
         *target = look_up(state->launch, wave, access, address, is_write);
+    if (access->type->direction != STORE && is_coherent(access->type) &&
+        !state->launch->reads_coherently)
+        state->launch->reads_coherently = true;
     if (!target->is_seen_by_host)
         return;
 

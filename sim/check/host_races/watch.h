@@ -5,9 +5,10 @@
 
 #include <stdbool.h>
 
-/* Whether this queue runs a launch that may be waiting for the host, which so cannot wait for it.
- */
-bool launch_may_await_host(const void *queue);
+/* Whether this queue runs a launch that keeps polling what the host can change. */
+bool launch_waits(const void *queue);
+/* Also true of one that has read any memory as a polling loop would. */
+bool launch_may_wait(const void *queue);
 
 /* The host may just have given launches what they were waiting for. */
 void forget_polls(void);
