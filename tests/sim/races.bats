@@ -1,11 +1,6 @@
 # shellcheck source=tests/sim/common.bash
 . "$BATS_TEST_DIRNAME/common.bash"
 
-# Prints the cases in the last output after which no race was reported.
-unreported() {
-    awk '/^case / { if (name) print name; name = $0 } /^hip-sim: race/ { name = "" } END { if (name) print name }' <<<"$output"
-}
-
 @test "each planted race is found, and none in its twin, on every target at -O0 and -O3" {
     for built in $HIP_OFFLOAD_ARCH; do
         hip-sim --list-gpus | grep -qx "${built%%:*}" || continue
@@ -14,8 +9,7 @@ unreported() {
             output_has "case lock<int>"
             run -1 hip-sim --check --keep-going --timeout 100 --gpu "$built" "$programs/$program" bug
             output_has "case shared_agreeing_writers"
-            output=$(unreported)
-            [ -z "$output" ]
+            each_case_reports race
         done
     done
 }

@@ -80,6 +80,8 @@ static void report_race(struct touch *touch, uint64_t address, unsigned lane, ui
                                 bit_field(mark, LANE_SHIFT, 6), address % LINE_BYTES);
         finding.other_site = &other;
     }
+    finding.host_site = touch->work->ordering.copied_at;
+    finding.other_host_site = page->work->ordering.copied_at;
     if (!is_marked_access)
         finding.other_role = plane == READS ? "read, for example," : "written, for example,";
 

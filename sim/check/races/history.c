@@ -179,9 +179,17 @@ bool knowledge_covers(const struct work *work, record_id knowledge, record_id se
                       enum coverage coverage)
 {
     const struct record_page *home = page_of(segment);
-    record_id pending[SEARCH_LIMIT + 2] = {knowledge}, visited[64] = {0};
-    size_t count = 1;
-    for (unsigned steps = 0; home && count > 0 && steps < SEARCH_LIMIT; steps++) {
+    /* Such knowledge gives the same answer to every question, so it is searched only once. */
+    static _Thread_local uint64_t too_large[64];
+    uint64_t *memo = &too_large[knowledge % LENGTH(too_large)],
+             key = join_words(knowledge, works_started);
+    if (!home || *memo == key)
+        return true;
+
+    record_id pending[SEARCH_LIMIT + 2], visited[64] = {0};
+    size_t count = 0;
+    pending[count++] = knowledge;
+    for (unsigned steps = 0; count > 0 && steps < SEARCH_LIMIT; steps++) {
         record_id id = pending[--count];
         const struct record_page *page = page_of(id);
         if (!may_overlap(page, work) || visited[id % LENGTH(visited)] == id)
@@ -197,7 +205,9 @@ bool knowledge_covers(const struct work *work, record_id knowledge, record_id se
                      : happens_before(home->work->ordering.self, &page->work->ordering))
             return true;
     }
-    return !home || count > 0;
+    if (count > 0)
+        *memo = key;
+    return count > 0;
 }
 
 /* A slot holds the instruction's distance from the kernel's entry, and the bytes of each lane. */
