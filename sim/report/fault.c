@@ -89,8 +89,11 @@ static void explain(const struct gpu *gpu, const struct site *site, const char *
     struct finding finding = {.check = CHECK_BOUNDS, .site = site, .space = GLOBAL};
     struct diagnosis diagnosis = {0};
     struct allocation near;
-    bool is_in_pages = memory_allocation_at(address, &near);
-    if (!memory_nearest(gpu, address, &near)) {
+    /* A wave may go on from that, again and again, so it must not cost a search of all buffers. */
+    bool is_in_last_page = memory_allocation_at(address, &near) &&
+                           address + size > near.start + near.size &&
+                           address < roundup(near.start + near.size, (uint64_t)getpagesize());
+    if (!is_in_last_page && !memory_nearest(gpu, address, &near)) {
         diagnose_stray(&diagnosis, address);
         finding.cure = diagnosis.cure;
         report_fault(&finding,
@@ -102,13 +105,12 @@ static void explain(const struct gpu *gpu, const struct site *site, const char *
 
     uint64_t offset = address - near.start;
     diagnose_near(&diagnosis, &near, offset, size);
-    if (is_plain_host_memory(address))
+    if (!is_in_last_page && is_plain_host_memory(address))
         diagnose_stray(&diagnosis, address);
     finding.cure = diagnosis.cure;
-    finding.has_address = near.allocated_at || is_in_pages;
-    finding.address = near.allocated_at ? near.start : address;
-    finding.is_tolerated = site && checks_for(CHECK_BOUNDS) && is_in_pages && near.mapped &&
-                           !near.freed && offset + size > near.size;
+    finding.has_address = near.allocated_at;
+    finding.address = near.start;
+    finding.is_tolerated = site && checks_for(CHECK_BOUNDS) && is_in_last_page && !near.freed;
     report_fault(&finding,
                  "memory access fault, %s: %s of %ju bytes at 0x%jx\n"
                  "    at offset %jd of the %s%s allocation of %ju bytes at 0x%jx%s",
