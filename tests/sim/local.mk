@@ -5,6 +5,8 @@ sim_bats += tests/sim/host.bats
 EXTRA_DIST += $(sim_bats) tests/sim/common.bash tests/sim/copies.c tests/sim/run-sanitized tests/sim/sweep \
 	tests/sim/differential/harness.h tests/sim/differential/operations.h
 
+include tests/sim/reports/local.mk
+
 .PHONY: check-sim-long check-sim-sanitized
 
 if SIM
@@ -73,7 +75,6 @@ tests_sim_librig_a_CPPFLAGS = $(hip_sim_CPPFLAGS) $(sim_rig_cppflags)
 tests_sim_librig_a_CFLAGS = $(sim_cflags)
 sim_rig_libs = tests/sim/librig.a $(sim_core_libs)
 
-include tests/sim/reports/local.mk
 include tests/sim/instructions/local.mk
 include tests/sim/queues/local.mk
 include tests/sim/rules/local.mk

@@ -1,6 +1,8 @@
 sim_report_bats = tests/sim/reports/arrays.bats tests/sim/reports/options.bats \
 	tests/sim/reports/wording.bats
 EXTRA_DIST += $(sim_report_bats) tests/sim/reports/common.bash tests/sim/reports/middle.c
+
+if SIM
 if BATS
 TESTS += $(sim_report_bats)
 endif
@@ -20,3 +22,4 @@ tests_sim_reports_arrays_O0_SOURCES = tests/sim/reports/arrays-O0.hip
 tests_sim_reports_arrays_O0_LINK = $(HIP_LINK)
 tests_sim_reports_arrays_O0_LDADD = $(HIP_LIBS)
 tests/sim/reports/arrays-O0.o: private OBJECT_HIPFLAGS = -g -O0
+endif
