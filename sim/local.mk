@@ -43,6 +43,7 @@ sim_checkers = \
 	sim/check/atomics.c \
 	sim/check/barriers/barriers.c \
 	sim/check/barriers/source_order.c sim/check/barriers/source_order.h \
+	sim/check/heap.c \
 	sim/check/hip/calls.c \
 	sim/check/hip/ledger.c sim/check/hip/ledger.h \
 	sim/check/hip/mistake.c sim/check/hip/mistake.h \
@@ -198,6 +199,7 @@ sim_hip_sim_core_so_SOURCES = \
 	sim/driver/ending.c sim/driver/ending.h \
 	sim/driver/entry.c sim/driver/entry.h \
 	sim/driver/ioctl.c sim/driver/ioctl.h \
+	sim/driver/pools.c sim/driver/pools.h \
 	sim/driver/topology.c sim/driver/topology.h
 sim_hip_sim_core_so_CPPFLAGS = $(hip_sim_CPPFLAGS)
 sim_hip_sim_core_so_CFLAGS = $(sim_cflags)

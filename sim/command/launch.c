@@ -138,6 +138,8 @@ void prepare_environment(const struct options *options)
     set_variable(ENV_GPUS, "%s", wanted->gpus);
     set_variable(ENV_COUNT, "%u", wanted->count);
     set_or_unset(ENV_CHECK, wanted->check ? "1" : NULL);
+    /* From HIP 7 on, pools would need hipMemMap, which is not simulated. */
+    set_variable("DEBUG_HIP_MEM_POOL_VMHEAP", "0");
     if (wanted->check)
         separate_allocations();
     if (wanted->check && wanted->checks >> CHECK_RACES & 1) {

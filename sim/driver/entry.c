@@ -11,6 +11,7 @@
 #include "common/util.h"
 #include "driver/ending.h"
 #include "driver/ioctl.h"
+#include "driver/pools.h"
 #include "driver/topology.h"
 #include "machine/program.h"
 #include "queues/packet_sites.h"
@@ -78,6 +79,8 @@ static bool is_freed(const void *pointer)
 
 static void note_hip_call(const struct hip_call *call)
 {
+    if (call->memory == HIP_POOLED && checks_for(CHECK_BOUNDS))
+        fit_pool_block(call->range);
     NOTIFY_OBSERVERS(hip_call, call);
 }
 

@@ -155,6 +155,9 @@ static void indirect_jump(struct emitter *e, step_function *run)
     step->flow = (struct data_flow){.rule = FLOW_CALL, .source_words = {2}, .result_words = 2};
     e->ends_block = true;
     e->effects.control = CONTROL_CALL;
+    e->effects.returns_here = links;
+    if (operand_at(e, links)->kind == OPERAND_SCALAR)
+        e->effects.target_register = (int16_t)operand_at(e, links)->index;
 }
 
 static void call(struct emitter *e, step_function *run)
@@ -162,6 +165,7 @@ static void call(struct emitter *e, step_function *run)
     next_address(e, get_pc);
     branch(e, run);
     e->effects.control = CONTROL_CALL;
+    e->effects.returns_here = true;
 }
 
 static void whole_barrier(struct emitter *e, step_function *run)

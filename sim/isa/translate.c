@@ -181,7 +181,7 @@ void translate_instruction(struct emitter *e, const struct disassembly *disassem
     e->second_word = disassembly->second_word;
     e->last_word = disassembly->last_word;
     e->temporaries = 0;
-    e->effects = (struct effects){.pc = e->pc, .next_pc = e->next_pc};
+    e->effects = (struct effects){.pc = e->pc, .next_pc = e->next_pc, .target_register = -1};
 
     char *separator = strstr(text, "::");
     if (disassembly->size == 0) {

@@ -24,6 +24,9 @@ enum control {
 struct effects {
     uint64_t pc, next_pc;
     enum control control;
+    /* Of a call or a return: the first of the pair that says where to, or -1 if none does. */
+    int16_t target_register;
+    bool returns_here;
     /* EXEC, VCC, SCC and M0 are among the scalars. A register of which some lanes or bits are left
      * as they were counts only as written. An index in M0 may pick any register, so all count. */
     struct register_set reads, writes;

@@ -32,7 +32,7 @@ template <bool BUG> __global__ void loop_unevenly(int *out, unsigned count)
 {
     __shared__ int cells[THREADS];
     cells[threadIdx.x] = 0;
-    for (unsigned i = BUG ? threadIdx.x : 0; i < count; i += THREADS) {
+    for (unsigned i = BUG * threadIdx.x; i < count; i += THREADS) {
         cells[threadIdx.x] += int(i);
         __syncthreads(); /* bug: barriers */
     }
@@ -100,7 +100,7 @@ __global__ void nest_branches(int *out, unsigned count)
 static void skip_barriers(bool bug)
 {
     int *out = allocate_zeros<int>(THREADS);
-    TWIN(bug, mirror, char, 128)<<<1, THREADS>>>(out);
+    TWIN(bug, mirror, uint8_t, 128)<<<1, THREADS>>>(out);
     TWIN(bug, mirror, int, 250)<<<1, THREADS>>>(out);
     TWIN(bug, mirror, double, 1)<<<1, THREADS>>>(out);
     TWIN(bug, store_afterwards, 1)<<<1, THREADS>>>(out);

@@ -1,6 +1,7 @@
-## One program for the checkers of barriers, waits, atomics and HIP's calls, built twice.
+## One program for the checkers of barriers, waits, atomics, heaps and HIP's calls, built twice.
 rules_headers = tests/sim/cases.h tests/sim/rules/atomics.h tests/sim/rules/barriers.h \
-	tests/sim/rules/calls.h tests/sim/rules/main.h tests/sim/rules/twins.h tests/sim/rules/waits.h
+	tests/sim/rules/calls.h tests/sim/rules/heap.h tests/sim/rules/main.h \
+	tests/sim/rules/twins.h tests/sim/rules/waits.h
 check_PROGRAMS += tests/sim/rules/optimised tests/sim/rules/unoptimised
 tests_sim_rules_optimised_SOURCES = tests/sim/rules/optimised.hip $(rules_headers)
 tests_sim_rules_optimised_LINK = $(HIP_LINK)

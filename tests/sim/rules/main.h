@@ -4,15 +4,16 @@
 #include "atomics.h"
 #include "barriers.h"
 #include "calls.h"
+#include "heap.h"
 #include "waits.h"
 
 static const struct {
     const char *name;
     void (*run)(bool bug);
 } topics[] = {
-    {"atomics", drop_atomics}, {"barriers", skip_barriers},
-    {"calls", misuse_hip},     {"give-up", give_up},
-    {"leaks", leak},           {"waits", omit_waits},
+    {"atomics", drop_atomics}, {"barriers", skip_barriers}, {"calls", misuse_hip},
+    {"give-up", give_up},      {"heap", overrun_heap},      {"leaks", leak},
+    {"pool", overrun_pool},    {"waits", omit_waits},
 };
 
 int main(int argc, char **argv)

@@ -32,8 +32,8 @@ reports() {
 }
 
 is_clean() {
-    run -0 hip-sim --check --gpu "$target" "$1" fixed calls waits barriers atomics
-    output_has "atomics: done"
+    run -0 hip-sim --check --gpu "$target" "$1" fixed calls heap pool waits barriers atomics
+    output_has {calls,heap,pool,waits,barriers,atomics}": done"
     output_lacks "hip-sim:"
 }
 
@@ -43,8 +43,12 @@ is_clean() {
 
 finds_bugs_in_kernels() {
     run -1 hip-sim --check --keep-going --gpu "$target" "$1" bug \
-        waits barriers atomics
+        heap waits barriers atomics
     output_has "atomics: done"
+
+    names_each_bug heap
+    output_has "write of 1 bytes at offset 5 of 5 bytes" "at offset -4 of 20 bytes" \
+        "at offset 40 of 40 bytes" "use after free in the device heap" "double free of 0x"
 
     names_each_bug waits
     reports "missing wait" 12
@@ -65,7 +69,7 @@ finds_bugs_in_kernels() {
     esac
 }
 
-@test "each missing wait, skipped barrier and dropped atomic is reported" {
+@test "each heap overrun, missing wait, skipped barrier and dropped atomic is reported" {
     for_each_build finds_bugs_in_kernels
 }
 
@@ -99,4 +103,9 @@ finds_bugs_in_calls() {
     run -1 hip-sim --check=leaks --keep-going "$programs/rules/optimised" bug leaks
     reports leak 2
     output_has "100 bytes from hipMalloc" "200 bytes from hipHostMalloc" "calls.h:"
+}
+
+@test "an overrun of a block that a pool has given out before" {
+    run -1 hip-sim --check "$programs/rules/optimised" bug pool
+    output_has "offset 255 of the device allocation of 255 bytes"
 }
