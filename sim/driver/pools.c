@@ -17,7 +17,7 @@ void fit_pool_block(struct hip_range request)
         return;
 
     /* Work that is still queued may use the block as it was. */
-    queues_settle(is_never_excused);
+    queues_settle(is_never_excused, is_never_excused);
     if (request.bytes > block.size || queues_are_idle()) {
         memory_set_exact_size(request.address, request.bytes);
         memory_generation++;

@@ -24,10 +24,10 @@ struct progress {
     struct site missed; /* with a thread that was there */
     uint32_t ended_in;  /* a round */
 
-    /* See watch_exec. */
+    /* See weigh_doubt. */
     uint64_t doubtful;
     bool exec_has_changed;
-    const struct effects *recent_save, *save_of_last_change;
+    const struct effects *last_change, *save_before_it, *save_since;
 };
 
 /* Who has run an instruction that accesses memory, in the last round in which anyone did. */
@@ -62,7 +62,7 @@ static void start_group(void *opaque, const struct group *group)
     state->reported_barrier = 0;
     for (struct progress *each = state->waves; each < state->waves + group->wave_count; each++) {
         each->absent = each->doubtful = 0;
-        each->recent_save = each->save_of_last_change = NULL;
+        each->last_change = each->save_before_it = each->save_since = NULL;
     }
 }
 
@@ -87,8 +87,8 @@ static uint64_t position_of(const struct wave *wave, uint64_t pc)
 }
 
 /* All that the thread does from here on would be the same bug again. */
-static void report_skip(struct state *state, const struct wave *wave, uint64_t pc, unsigned thread,
-                        const char *deed)
+__attribute__((noinline)) static void report_skip(struct state *state, const struct wave *wave,
+                                                  uint64_t pc, unsigned thread, const char *deed)
 {
     const struct site *barrier = &state->waves[thread / wave->lanes].missed;
     if (state->reported_barrier == site_key(barrier))
@@ -147,27 +147,38 @@ static void end_doubt(struct progress *progress, const struct wave *wave)
 /* In `if (a) { if (b) work(); barrier(); }` the compiler may leave the lanes without b off until
  * the outer branch ends, since a barrier does not care. So lanes that come back right after a
  * barrier have skipped it only if the branch that ends is the one that began last. */
+__attribute__((noinline)) static void
+weigh_doubt(struct progress *progress, const struct wave *wave, const struct effects *effects)
+{
+    if (progress->exec_has_changed) {
+        end_doubt(progress, wave);
+    } else if (writes_exec(effects)) {
+        const struct effects *last = progress->last_change;
+        const struct effects *save = last && saves_exec(last) ? last : progress->save_before_it;
+        if (saves_exec(effects) || (save && share_mask_register(&save->writes, &effects->reads)))
+            progress->doubtful = 0;
+        progress->exec_has_changed = true;
+    }
+}
+
+/* Takes an instruction that changes EXEC or saves it. */
 static void watch_exec(struct progress *progress, const struct wave *wave,
                        const struct effects *effects)
 {
-    if (progress->doubtful && progress->exec_has_changed)
-        end_doubt(progress, wave);
-    if (!writes_exec(effects)) {
-        progress->recent_save = effects;
-        return;
+    if (progress->doubtful)
+        weigh_doubt(progress, wave, effects);
+    if (writes_exec(effects)) {
+        progress->last_change = effects;
+        progress->save_before_it = progress->save_since;
+        progress->save_since = NULL;
+    } else {
+        progress->save_since = effects;
     }
-
-    bool saves = saves_exec(effects);
-    const struct effects *last = progress->save_of_last_change;
-    if (progress->doubtful &&
-        (saves || (last && share_mask_register(&last->writes, &effects->reads))))
-        progress->doubtful = 0;
-    progress->exec_has_changed = true;
-    progress->save_of_last_change = saves ? effects : progress->recent_save;
-    progress->recent_save = NULL;
 }
 
-static void arrive(struct state *state, const struct wave *wave, uint64_t pc)
+/* Out of line, so that the far more frequent changes of EXEC stay cheap. */
+__attribute__((noinline)) static void arrive(struct state *state, const struct wave *wave,
+                                             uint64_t pc)
 {
     struct progress *progress = &state->waves[wave->index];
     if (progress->exec_has_changed)
@@ -265,8 +276,8 @@ static void open_barrier(void *opaque, const struct group *group)
 
 /* Compilers merge the store before an early return with the kernel's last. Only the source can tell
  * that from work after the barrier. */
-static void judge_work(struct state *state, const struct wave *wave, const struct access *access,
-                       unsigned thread)
+__attribute__((noinline)) static void judge_work(struct state *state, const struct wave *wave,
+                                                 const struct access *access, unsigned thread)
 {
     unsigned skipper = thread / wave->lanes;
     struct relation relation =
