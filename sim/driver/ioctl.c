@@ -7,6 +7,7 @@
 #include "machine/events.h"
 #include "machine/memory.h"
 #include "queues/queue.h"
+#include "wave/observer.h"
 
 #define APERTURE_LAST UINT32_MAX
 
@@ -80,6 +81,12 @@ static int get_tile_config(struct kfd_ioctl_get_tile_config_args *args)
 }
 
 /* Unmapping has arguments of the same layout. */
+static int free_buffer(const struct kfd_ioctl_free_memory_of_gpu_args *args)
+{
+    NOTIFY_OBSERVERS(buffer_end, args->handle);
+    return memory_free(args->handle);
+}
+
 static int set_mapped(struct kfd_ioctl_map_memory_to_gpu_args *args, bool mapped)
 {
     int failure = memory_set_mapped(args->handle, (uint32_t *)args->device_ids_array_ptr,
@@ -114,7 +121,7 @@ int driver_ioctl(unsigned long request, void *args)
     case _IOC_NR(AMDKFD_IOC_ALLOC_MEMORY_OF_GPU):
         return memory_allocate(args);
     case _IOC_NR(AMDKFD_IOC_FREE_MEMORY_OF_GPU):
-        return memory_free(((struct kfd_ioctl_free_memory_of_gpu_args *)args)->handle);
+        return free_buffer(args);
     case _IOC_NR(AMDKFD_IOC_MAP_MEMORY_TO_GPU):
         return set_mapped(args, true);
     case _IOC_NR(AMDKFD_IOC_UNMAP_MEMORY_FROM_GPU):

@@ -58,7 +58,8 @@ static void print_allocation(FILE *out, const struct finding *finding)
 void print_circumstances(FILE *out, const struct finding *finding)
 {
     if (finding->has_address)
-        print_variable_at(out, finding->space, finding->address, finding->site);
+        print_variable_at(out, finding->space, finding->address,
+                          finding->is_address_of_other ? finding->other_site : finding->site);
     print_side(out, this_side(finding));
     if (finding->other_site || finding->other_host_site)
         fprintf(out, "  %s\n", finding->other_role);

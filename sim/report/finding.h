@@ -24,8 +24,9 @@ struct finding {
     bool has_address;
     enum space space;
     uint64_t address;
-    const char *cure;  /* what most often mends it, or NULL */
-    bool is_tolerated; /* for a fault: a GPU would not notice it */
+    bool is_address_of_other; /* the other site touched it, and this one need not have */
+    const char *cure;         /* what most often mends it, or NULL */
+    bool is_tolerated;        /* for a fault: a GPU would not notice it */
 };
 
 /* For a bug that a checker has found. Write the caller so that it can go on afterwards.

@@ -84,6 +84,8 @@ struct observer {
     void (*allocation)(void *pointer, size_t size);
     /* Returns true to keep the allocation, and must then call release itself, now or later. */
     bool (*free)(void *pointer, release_function *release);
+    /* The driver is asked to free a buffer, whoever allocated it. */
+    void (*buffer_end)(uint64_t start);
     /* On the calling thread, once HIP has returned. */
     void (*hip_call)(const struct hip_call *call);
     /* The program ends by itself, and its GPU work is done. */

@@ -19,9 +19,10 @@ for_each_build() {
     local built program
     for built in $HIP_OFFLOAD_ARCH; do
         hip-sim --list-gpus | grep -qx "${built%%:*}" || continue
-        for program in undefined undefined-unoptimised; do
+        for program in undefined undefined-O0; do
             echo "$program on $built"
-            "$1" hip-sim --check --keep-going --count 2 --gpu "$built" "$programs/$program"
+            "$1" hip-sim --check --keep-going --timeout 100 --count 2 --gpu "$built" \
+                "$programs/$program"
         done
     done
 }
@@ -35,6 +36,7 @@ finds_each() {
     done
     case_says shared-4 "thread (56,0,0)" "$(line_in_cases mirrored)" \
         "$(line_in_cases result)"
+    case_says variable "$fetched" "of shared memory"
     case_says pinned "is stored in the host's memory"
     case_says address "decides an address" "thread (56,0,0)" "$(line_in_cases index)" \
         "$(line_in_cases mirrored)"

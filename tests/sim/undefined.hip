@@ -215,7 +215,42 @@ static void uniform_index(bool bug)
     follow_index<<<1, 1>>>(allocate<int>(2), allocate_with_hole<int>(bug));
 }
 
+__device__ int variable[THREADS];
+
+static void through_variable(bool bug)
+{
+    int *address, host[THREADS];
+    check(hipGetSymbolAddress(reinterpret_cast<void **>(&address), HIP_SYMBOL(variable)));
+    store_result<float><<<1, THREADS>>>(reinterpret_cast<float *>(address), bug ? HOLE : -1);
+    check(hipMemcpyFromSymbol(host, HIP_SYMBOL(variable), sizeof host));
+}
+
 /* The rest are right. */
+
+__global__ void use_heap(int *out, int hole)
+{
+    volatile int *own = threadIdx.x % 3 ? static_cast<int *>(malloc(24)) : nullptr;
+    if (own) {
+        own[1] = hole;
+        out[threadIdx.x] = own[1];
+        free(const_cast<int *>(own));
+    }
+}
+
+/* The second round gets the memory in which the first has left a bad result. */
+static void use_pool(bool)
+{
+    hipStream_t stream; /* ROCm 5.2 crashes on the null stream */
+    check(hipStreamCreate(&stream));
+    for (int hole : {int(HOLE), -1}) {
+        int *data;
+        check(hipMallocAsync(reinterpret_cast<void **>(&data), THREADS * sizeof(int), stream));
+        store_result<int><<<1, THREADS, 0, stream>>>(data, hole);
+        if (hole < 0)
+            fetch(data, THREADS * sizeof(int));
+        check(hipFreeAsync(data, stream));
+    }
+}
 
 static void fetch_unwritten(bool)
 {
@@ -310,6 +345,11 @@ static const struct {
     {"global-peer", copied<1>, true},
     {"global-atomic", histogram, true},
     {"global-uniform", uniform_index, true},
+    {"variable", through_variable, true},
+#ifdef __OPTIMIZE__ /* without, ROCm 5.2's malloc never returns under hip-sim */
+    {"heap", fetched<int, use_heap>, false},
+#endif
+    {"pool", use_pool, false},
     {"unwritten-fetched", fetch_unwritten, false},
     {"selected-away", fetched<int, select_away>, false},
     {"masked-away", fetched<int, mask_away>, false},

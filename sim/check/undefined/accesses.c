@@ -200,7 +200,7 @@ static void store_globally(const struct transfer *transfer, const struct sent *s
     const struct access *access = transfer->access;
     bool is_rare = RARE * __builtin_popcountll(sent->lanes) <= __builtin_popcountll(access->lanes);
     bool is_for_host =
-        is_host_memory(access_address(access, (uint64_t)__builtin_ctzll(sent->lanes)));
+        !global_provide_shadow(access_address(access, (uint64_t)__builtin_ctzll(sent->lanes)));
     struct stretch stretch = {0};
     FOR_LANES_IN (sent->lanes, lane) {
         for (unsigned byte = 0; byte < access->bytes; byte++) {
@@ -264,15 +264,16 @@ static void gather_data(const struct transfer *transfer, struct sent *sent)
     }
 }
 
-/* An update leaves memory undefined if it was so before, or if the data is. */
+/* An update leaves memory undefined if it was so before, or if the data is. A word that is partly
+ * defined stays as it is, since that is how a narrower value is updated. */
 static void add_updated(struct transfer *transfer, uint64_t suspects, struct sent *sent)
 {
     FOR_LANES_IN (suspects | sent->lanes, lane) {
         struct taint cause = {0};
         for (unsigned word = 0; word < words_of_access(transfer->access) && !cause.bits; word++) {
             cause = memory_taint(transfer, lane, word);
-            if (!cause.bits && has_lane(sent->lanes, lane))
-                cause = sent->taints[lane][word];
+            if (cause.bits != UINT32_MAX)
+                cause = has_lane(sent->lanes, lane) ? sent->taints[lane][word] : (struct taint){0};
         }
         if (!cause.bits)
             continue;
@@ -307,7 +308,9 @@ void follow_access(void *state, struct wave *wave, const struct access *access)
     struct transfer transfer = {.group = state, .wave = wave, .access = access};
     enum direction direction = access->type->direction;
     uint64_t suspects = direction == STORE ? 0 : suspect_lanes(&transfer);
-    if (direction != LOAD)
+    if (direction == STORE && !is_followed(wave))
+        define_memory(&transfer);
+    else if (direction == STORE || (direction == ATOMIC && (suspects || is_followed(wave))))
         follow_change(&transfer, suspects);
     else if (suspects)
         load_taints(&transfer, suspects);

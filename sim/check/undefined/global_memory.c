@@ -10,7 +10,8 @@ enum {
     LINE_BYTES = 64, /* as many as a word has bits */
     PAGE_LINES = GLOBAL_PAGE_BYTES / LINE_BYTES,
     TABLE_PAGES = 1 << 18,
-    TABLES = 1 << 18,      /* for addresses of 48 bits */
+    TABLES = 1 << 18, /* for addresses of 48 bits */
+    NEAR_BYTES = 1024,
     WIDEST_ALIGNMENT = 16, /* of the types that HIP has */
 };
 
@@ -50,10 +51,10 @@ INLINE bool is_alike_throughout(const struct page *page)
     return page == &all_defined || page == &all_unwritten;
 }
 
+/* Call with the lock held. */
 static void replace_pages(uint64_t start, uint64_t size, struct page *replacement)
 {
     uint64_t end = MIN(start + size, (uint64_t)TABLES * TABLE_PAGES * GLOBAL_PAGE_BYTES);
-    pthread_mutex_lock(&lock);
     for (uint64_t at = start; at < end; at += GLOBAL_PAGE_BYTES) {
         if (!slot_of(at))
             tables[at / GLOBAL_PAGE_BYTES / TABLE_PAGES] =
@@ -64,19 +65,53 @@ static void replace_pages(uint64_t start, uint64_t size, struct page *replacemen
             spare_pages = old;
         }
     }
+}
+
+static bool find_device_allocation(uint64_t address, struct allocation *allocation)
+{
+    return memory_allocation_at(address, allocation) && allocation->home &&
+           !allocation->is_fine_grained;
+}
+
+static void replace_allocation(uint64_t start, struct page *replacement)
+{
+    struct allocation allocation;
+    if (!find_device_allocation(start, &allocation) || allocation.start != start)
+        return;
+    pthread_mutex_lock(&lock);
+    replace_pages(start, allocation.size, replacement);
     pthread_mutex_unlock(&lock);
 }
 
-void global_add(uint64_t start, uint64_t size)
+__attribute__((constructor)) static void fill_unwritten_page(void)
 {
-    for (size_t line = 0; line < PAGE_LINES && !all_unwritten.undefined[PAGE_LINES - 1]; line++)
+    for (size_t line = 0; line < PAGE_LINES; line++)
         all_unwritten.undefined[line] = UINT64_MAX;
-    replace_pages(start, size, &all_unwritten);
 }
 
-void global_remove(uint64_t start, uint64_t size)
+void global_add(uint64_t start)
 {
-    replace_pages(start, size, NULL);
+    replace_allocation(start, &all_unwritten);
+}
+
+void global_remove(uint64_t start)
+{
+    if (page_of(start))
+        replace_allocation(start, NULL);
+}
+
+bool global_provide_shadow(uint64_t address)
+{
+    struct allocation allocation;
+    if (page_of(address))
+        return true;
+    if (!find_device_allocation(address, &allocation))
+        return false;
+    pthread_mutex_lock(&lock);
+    if (!page_of(allocation.start))
+        replace_pages(allocation.start, allocation.size, &all_defined);
+    pthread_mutex_unlock(&lock);
+    return true;
 }
 
 /* A page that may be changed, or NULL if the address has no shadow. */
@@ -113,15 +148,23 @@ INLINE uint64_t bits_in_line(uint64_t address, uint64_t end)
     return bits << address % LINE_BYTES;
 }
 
+/* The range lies in the page. */
+INLINE bool has_undefined_in(const struct page *page, uint64_t start, uint64_t end)
+{
+    size_t line = line_of(start), last = line_of(end - 1);
+    uint64_t bits = page->undefined[line] & UINT64_MAX << start % LINE_BYTES;
+    while (line < last && !bits)
+        bits = page->undefined[++line];
+    return line < last ? bits : bits << -end % LINE_BYTES;
+}
+
 INLINE bool has_undefined(uint64_t address, uint64_t end)
 {
-    while (address < end) {
+    for (uint64_t next; address < end; address = next) {
         const struct page *page = page_of(address);
-        bool is_clean = !page || page == &all_defined;
-        if (!is_clean && page->undefined[line_of(address)] & bits_in_line(address, end))
+        next = MIN(next_multiple(address, GLOBAL_PAGE_BYTES) - 1, end - 1) + 1;
+        if (page && page != &all_defined && has_undefined_in(page, address, next))
             return true;
-        address = is_clean ? next_multiple(address, GLOBAL_PAGE_BYTES)
-                           : next_multiple(address, LINE_BYTES);
     }
     return false;
 }
@@ -158,14 +201,35 @@ VECTORISED static uint64_t test_or_clear(const struct access *access, bool clear
                   : visit_spans(access, GLOBAL, test_span, NULL);
 }
 
+/* The usual case, at a glance: the lanes lie close together, among defined bytes. No address is
+ * below what all have in common, or above their union. */
+VECTORISED static bool is_plainly_defined(const struct access *access)
+{
+    uint64_t first = (uint64_t)__builtin_ctzll(access->lanes);
+    uint32_t low = access->low[first], high = access->high[first], differences = 0;
+    for (size_t half = 0; half < MAX_LANES && access->lanes >> half; half += HALF_WAVE) {
+        uint32_t active = (uint32_t)(access->lanes >> half);
+#pragma omp simd simdlen(16) reduction(| : differences)
+        for (size_t i = 0; i < HALF_WAVE; i++)
+            differences |=
+                ((access->low[half + i] ^ low) | -(uint32_t)(access->high[half + i] != high)) &
+                -(uint32_t)((active & lane_bits[i]) != 0);
+    }
+    uint64_t start = join_words(low & ~differences, high);
+    return differences < NEAR_BYTES && !has_undefined(start, start + differences + access->bytes);
+}
+
 uint64_t global_suspects(const struct access *access)
 {
-    return test_or_clear(access, false);
+    if (access->type->is_scalar)
+        return test_span(NULL, access_address(access, 0), access->bytes, 1);
+    return is_plainly_defined(access) ? 0 : test_or_clear(access, false);
 }
 
 void global_define(const struct access *access)
 {
-    test_or_clear(access, true);
+    if (!is_plainly_defined(access))
+        test_or_clear(access, true);
 }
 
 enum byte_state global_state(uint64_t address)
@@ -246,12 +310,6 @@ bool global_holds_bad_result(uint64_t address)
     return !looks_like_padding(start, end);
 }
 
-bool is_host_memory(uint64_t address)
-{
-    struct allocation allocation;
-    return !page_of(address) && (!memory_allocation_at(address, &allocation) || !allocation.home);
-}
-
 /* Those of the line that a kernel has stored something undefined in. */
 static uint64_t stored_bits(uint64_t address, uint64_t end)
 {
@@ -301,7 +359,9 @@ static void copy_to_page(uint64_t to, uint64_t from, uint64_t size)
             copy_in_line(to + done, from + done, part);
         }
     } else if (size == GLOBAL_PAGE_BYTES) {
+        pthread_mutex_lock(&lock);
         replace_pages(to, size, &all_defined);
+        pthread_mutex_unlock(&lock);
     } else {
         clear_span(NULL, to, (uint32_t)size, 1);
     }
@@ -309,7 +369,7 @@ static void copy_to_page(uint64_t to, uint64_t from, uint64_t size)
 
 void global_follow_copy(const struct copy *copy)
 {
-    if (page_of(copy->from) && is_host_memory(copy->to))
+    if (page_of(copy->from) && !global_provide_shadow(copy->to))
         check_for_host(copy->from, copy->from + copy->bytes);
     for (uint64_t done = 0, part; done < copy->bytes && page_of(copy->to + done); done += part) {
         part = MIN(copy->bytes - done, GLOBAL_PAGE_BYTES - (copy->to + done) % GLOBAL_PAGE_BYTES);

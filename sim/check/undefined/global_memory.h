@@ -1,5 +1,5 @@
-/* Which bytes of device memory are undefined. Only allocations that were added have a shadow, and
- * the rest count as defined. Any thread may call these at any time. */
+/* Which bytes of device memory are undefined. What has no shadow counts as defined. Any thread may
+ * call these at any time. */
 #ifndef SIM_UNDEFINED_GLOBAL_MEMORY_H
 #define SIM_UNDEFINED_GLOBAL_MEMORY_H
 
@@ -17,9 +17,12 @@ enum byte_state {
     BYTE_SPOILT, /* the same, but it is not */
 };
 
-/* The start is that of a page, and all of the range is then unwritten. */
-void global_add(uint64_t start, uint64_t size);
-void global_remove(uint64_t start, uint64_t size);
+/* These take the start of an allocation. One that is added is all unwritten. */
+void global_add(uint64_t start);
+void global_remove(uint64_t start);
+/* Gives a shadow to memory that came by other ways, as a __device__ variable does. Returns false
+ * for memory that the host can use unseen. */
+bool global_provide_shadow(uint64_t address);
 
 /* The lanes of an access that may touch something undefined. */
 uint64_t global_suspects(const struct access *access);
@@ -38,7 +41,5 @@ bool global_holds_bad_result(uint64_t address);
 
 /* Within device memory the shadow goes along. A bad result that goes to the host is reported. */
 void global_follow_copy(const struct copy *copy);
-
-bool is_host_memory(uint64_t address);
 
 #endif

@@ -168,27 +168,17 @@ static void before_step(void *state, struct wave *wave, const struct step *step)
     }
 }
 
-/* The host writes unseen to its own memory, and to any that is fine-grained. */
-static bool find_device_allocation(void *pointer, struct allocation *allocation)
-{
-    return memory_allocation_at((uintptr_t)pointer, allocation) &&
-           allocation->start == (uintptr_t)pointer && allocation->home &&
-           !allocation->is_fine_grained;
-}
-
 static void add_allocation(void *pointer, size_t size)
 {
-    struct allocation allocation;
-    if (find_device_allocation(pointer, &allocation))
-        global_add(allocation.start, size);
+    (void)size;
+    global_add((uintptr_t)pointer);
 }
 
+/* Another checker may keep the buffer for a long while yet. */
 static bool remove_allocation(void *pointer, release_function *release)
 {
-    struct allocation allocation;
     (void)release;
-    if (find_device_allocation(pointer, &allocation))
-        global_remove(allocation.start, allocation.size);
+    global_remove((uintptr_t)pointer);
     return false;
 }
 
@@ -208,4 +198,5 @@ OBSERVER = {
     .copy = global_follow_copy,
     .allocation = add_allocation,
     .free = remove_allocation,
+    .buffer_end = global_remove,
 };

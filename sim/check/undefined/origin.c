@@ -77,7 +77,7 @@ void report_use(enum use use, const struct site *site, const struct origin *orig
     char where[128];
     describe_address(where, sizeof where, origin);
     finding.other_role = "read";
-    finding.has_address = true;
+    finding.has_address = finding.is_address_of_other = true;
     finding.space = origin->space;
     finding.address = origin->address;
     finding.cure = cures[origin->space];
