@@ -42,8 +42,7 @@ template <typename T> __global__ void in_shared(unsigned shift, T *out)
     unsigned t = threadIdx.x + shift;
     tile[t / 16][t % 16] = T(1); /* line: shared */
     __syncthreads();
-    if (threadIdx.x < LENGTH / 2)
-        rest[threadIdx.x] = T(2);
+    rest[threadIdx.x / 2] = T(2);
     __syncthreads();
     out[threadIdx.x] = rest[threadIdx.x / 2] + tile[3 - threadIdx.x / 16][threadIdx.x % 16];
 }
@@ -106,16 +105,20 @@ __global__ void innocent(int *out)
 {
     __shared__ int a[LENGTH / 2], b[LENGTH / 2];
     unsigned t = threadIdx.x;
+    /* The optimiser merges the two stores. Without it, clang 17 miscompiles such branches. */
+#ifdef __OPTIMIZE__
     if (t < LENGTH / 2)
         a[t] = 1;
     else
         b[t - LENGTH / 2] = 1;
-    if (t < 2)
-        rows[t] = t ? second : reinterpret_cast<int *>(rows);
+#else
+    a[t / 2] = b[t / 2] = 1;
+#endif
+    rows[0] = first;
+    rows[1] = second;
     __syncthreads();
-    int sum = a[t / 2] + b[t / 2] + (t % 2 ? a[t / 2] : b[t / 2]);
-    sum += pick(t % 2 ? first : second, t) + view{t % 2 ? first : second}.at(t);
-    sum += rows[t % 2][0];
+    int sum = a[t / 2] + b[t / 2] + rows[t % 2][0];
+    sum += pick(rows[t % 2], t) + view{rows[t % 2]}.at(t);
     out[t] = sum + a[(t + 1) % (LENGTH / 2)];
 }
 
