@@ -244,6 +244,10 @@ const char *rig_run(struct rig_registers *registers)
         .group_id_sgpr = {-1, -1, -1},
         .group_info_sgpr = -1,
     };
+    static _Atomic uint64_t read_index, write_index = 1;
+    const void *queue = &read_index;
+    NOTIFY_OBSERVERS(queue_start, &(struct queue_view){queue, &read_index, &write_index, false});
+    NOTIFY_OBSERVERS(launch, queue, &dispatch.kernel);
     initial = registers;
     first_step = code_find(dispatch.kernel.code, RIG_CODE_ADDRESS, dispatch.mode);
     struct group *group = group_start(&worker, &dispatch, 0);
@@ -251,6 +255,8 @@ const char *rig_run(struct rig_registers *registers)
     copy_out(started, registers);
     started = NULL;
     group_end(group);
+    NOTIFY_OBSERVERS(launch_end, queue, &dispatch.kernel);
+    NOTIFY_OBSERVERS(queue_end, queue);
     code_release(dispatch.kernel.code);
     return why_stopped;
 }
