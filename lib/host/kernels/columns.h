@@ -105,7 +105,11 @@ static __global__ void LEAN_BLOCKS_OF(MAX_THREADS) transpose_columns(const tile_
     t = place_tile<T>(plan, t, x_is_across ? blockIdx.x : blockIdx.y,
                       threadIdx.y * plan.shared_bytes);
 
-    load_tile<T, MAX_LOADS(sizeof(T))>(plan, t);
+    /* A narrow tile is loaded at the full width, which runs on into the matrix's next row. */
+    if (NEEDS_ATOMIC_EDGES && plan.paired && (plan.ragged || t.cols < plan.tiling.tile.cols))
+        load_tile<T, MAX_LOADS(sizeof(T)), false, true>(plan, t);
+    else
+        load_tile<T, MAX_LOADS(sizeof(T))>(plan, t);
     __syncthreads();
     if (threadIdx.y == 0 || blockIdx.x != blockIdx.y)
         store_columns<T>(plan, t);

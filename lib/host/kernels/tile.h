@@ -117,7 +117,7 @@ DEVICE void load_ends(const tile_plan &plan, tile t, uint32_t first, uint32_t la
                          gaps_before(plan, t, address));
 }
 
-template <typename T, int LOADS, bool PADDED = false>
+template <typename T, int LOADS, bool PADDED = false, bool BESIDE_WRITERS = false>
 DEVICE void load_tile(const tile_plan &plan, tile t)
 {
     const uint32_t end = t.start + (t.rows - 1) * plan.pitch.value + t.cols * sizeof(T);
@@ -134,8 +134,9 @@ DEVICE void load_tile(const tile_plan &plan, tile t)
         if (mine + i * step >= last)
             break;
         /* A vector belongs to the row in which it ends. */
-        loaded[i] = load_tile_vector<T>(source + i * step +
-                                        gaps_before(plan, t, mine + i * step + VECTOR_BYTES - 1));
+        const char *address =
+            source + i * step + gaps_before(plan, t, mine + i * step + VECTOR_BYTES - 1);
+        loaded[i] = BESIDE_WRITERS ? load_beside_writers(address) : load_tile_vector<T>(address);
     }
     if (sizeof(T) < VECTOR_BYTES && threadIdx.x < 2 * PER_VECTOR<T>)
         load_ends<T, PADDED>(plan, t, first, last, end);

@@ -64,6 +64,31 @@ template <typename T> DEVICE vector load_tile_vector(const char *address)
 #endif
 }
 
+/*
+ * In place, a vector at a tile's edge has bytes that another block is writing. They are thrown
+ * away, but a plain load of them is still a race, which hip-sim --check would report to our users.
+ */
+#ifdef __HIP_PLATFORM_AMD__
+#define NEEDS_ATOMIC_EDGES true
+#else
+#define NEEDS_ATOMIC_EDGES false
+#endif
+
+DEVICE vector load_beside_writers(const char *address)
+{
+#if NEEDS_ATOMIC_EDGES
+    uint64_t halves[2];
+    vector v;
+
+    for (int i = 0; i < 2; i++)
+        halves[i] = __atomic_load_n((const uint64_t *)address + i, __ATOMIC_RELAXED);
+    __builtin_memcpy(&v, halves, sizeof(v));
+    return v;
+#else
+    return *(const vector *)address;
+#endif
+}
+
 /* Compilers split an access to small elements, so those move as whole words. */
 template <typename T, int N> DEVICE pack<T, N> load_pack(const char *address)
 {
