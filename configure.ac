@@ -33,13 +33,13 @@ m4_include([sim/sim.m4])
 HIPS_SIM
 
 PKG_CHECK_MODULES([JANSSON], [jansson],
-  [AC_DEFINE([HAVE_JANSSON], [1], [Define if Jansson can write --json.])], [JANSSON_LIBS=])
+  [AC_DEFINE([HAVE_JANSSON], [1], [Define if Jansson can write JSON.])], [JANSSON_LIBS=])
 dnl cmocka 2 deprecates assert_in_range in favour of names that cmocka 1 lacks.
 PKG_CHECK_MODULES([CMOCKA], [cmocka],
   [CMOCKA_CFLAGS="$CMOCKA_CFLAGS -DCMOCKA_DISABLE_DEPRECATION_WARNINGS"], [CMOCKA_LIBS=])
 AC_PATH_PROG([BATS], [bats])
 AC_PATH_PROG([HELP2MAN], [help2man])
-HIPS_OPTIONAL([JANSSON], [$JANSSON_LIBS], [--json], [libjansson-dev])
+HIPS_OPTIONAL([JANSSON], [$JANSSON_LIBS], [--json and --report], [libjansson-dev])
 HIPS_OPTIONAL([CMOCKA], [$CMOCKA_LIBS], [unit tests], [libcmocka-dev])
 HIPS_OPTIONAL([BATS], [$BATS], [command tests], [bats])
 HIPS_OPTIONAL([HELP2MAN], [$HELP2MAN], [man pages], [help2man])

@@ -94,6 +94,7 @@ __global__ void use_shared(int *data, shared_bug bug)
     extern __shared__ int words[];
     int t = int(threadIdx.x), *flag = &words[THREADS], *total = flag + 1;
     char *bytes = reinterpret_cast<char *>(total + 1);
+    data += blockIdx.x * THREADS;
 
     if (bug != UNWRITTEN || t != 70)
         words[t] = t;
@@ -120,7 +121,7 @@ __global__ void use_shared(int *data, shared_bug bug)
 template <shared_bug BUG> static void shared(bool bug)
 {
     size_t bytes = (THREADS + 2) * sizeof(int) + THREADS;
-    int *data = allocate<int>(THREADS);
+    int *data = allocate<int>(2 * THREADS);
     use_shared<<<2, THREADS, bytes>>>(data, bug ? BUG : NONE);
     value_at(data + 70);
 }

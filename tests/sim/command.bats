@@ -110,6 +110,7 @@ huge-grid    a grid of 4294967295 x
 shared       bytes of shared memory
 private      bytes of private memory
 descriptor   there is no kernel descriptor
+halves       halves that saturate
 entry        there is no code at this address
 code         illegal instruction
 jump         there is no code at this address

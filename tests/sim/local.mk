@@ -66,6 +66,13 @@ tests_sim_streams_LINK = $(HIP_LINK)
 tests_sim_streams_LDADD = $(HIP_LIBS)
 plain_hip_objects += tests/sim/streams.o
 
+## It races on purpose, so unlike the .gpu tests it runs without --check.
+check_PROGRAMS += tests/sim/tearing
+tests_sim_tearing_SOURCES = tests/sim/tearing.hip
+tests_sim_tearing_LINK = $(HIP_LINK)
+tests_sim_tearing_LDADD = $(sample_libs)
+plain_hip_objects += tests/sim/tearing.o
+
 sim_rig_cppflags = -DLLVM_MC='"$(LLVM_MC)"'
 lint_cppflags += $(sim_rig_cppflags)
 check_LIBRARIES = tests/sim/librig.a
@@ -100,11 +107,11 @@ check_PROGRAMS += tests/sim/kernels.gpu
 TESTS += tests/sim/kernels.gpu
 tests_sim_kernels_gpu_SOURCES = tests/sim/gpu-test.h tests/sim/kernels/flow.hip \
 	tests/sim/kernels/lanes.hip tests/sim/kernels/main.hip tests/sim/kernels/math.hip \
-	tests/sim/kernels/memory.hip tests/sim/kernels/tearing.hip
+	tests/sim/kernels/memory.hip
 tests_sim_kernels_gpu_LINK = $(HIP_LINK)
 tests_sim_kernels_gpu_LDADD = $(sample_libs)
 tests/sim/kernels/math.o: private OBJECT_HIPFLAGS = $(sim_exact_flags)
-plain_hip_objects += $(addprefix tests/sim/kernels/,flow.o lanes.o main.o memory.o tearing.o)
+plain_hip_objects += $(addprefix tests/sim/kernels/,flow.o lanes.o main.o memory.o)
 
 check_PROGRAMS += tests/sim/differential/generate tests/sim/differential.gpu
 TESTS += tests/sim/differential.gpu

@@ -20,6 +20,8 @@ struct kernel {
 
 enum {
     NOWHERE = 0x1000,
+    RSRC1 = 6,
+    HALVES_SATURATE = 1 << 26,
 };
 
 static hsa_status_t find_gpu(hsa_agent_t agent, void *found)
@@ -73,7 +75,10 @@ static void damage(const char *name, hsa_kernel_dispatch_packet_t *packet, struc
     else if (strcmp(name, "descriptor") == 0)
         packet->kernel_object = NOWHERE;
     else if (strcmp(name, "settings") == 0)
-        memset(kernel->settings, 0xff, sizeof kernel->settings);
+        memset(kernel->settings, 0xff, sizeof kernel->settings),
+            kernel->settings[RSRC1] ^= HALVES_SATURATE;
+    else if (strcmp(name, "halves") == 0)
+        kernel->settings[RSRC1] = HALVES_SATURATE;
     else if (strcmp(name, "entry") == 0)
         kernel->entry_offset = INT64_MIN;
     else if (strcmp(name, "code") == 0)

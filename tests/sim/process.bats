@@ -47,6 +47,12 @@
     hip-sim --timeout 100 "$process" chain interrupt sync
 }
 
+@test "aligned accesses of 8 and 16 bytes never tear between cores" {
+    run -0 hip-sim --gpu "$target" "$programs/tearing"
+    [[ $output != *SKIP* ]] || skip "the host was too busy for the kernels to meet"
+    output_has "ok 8"
+}
+
 @test "with XNACK, copies work and kernels reach pageable memory" {
     needs_target gfx90a
     hip-sim --gpu gfx90a:xnack+ --check "$process" work pageable

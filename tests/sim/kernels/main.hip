@@ -1,6 +1,6 @@
 #include "../gpu-test.h"
 
-void test_math(), test_lanes(), test_memory(), test_flow(), test_tearing();
+void test_math(), test_lanes(), test_memory(), test_flow();
 
 int main(int argc, char **argv)
 {
@@ -9,6 +9,5 @@ int main(int argc, char **argv)
     test_lanes();
     test_memory();
     test_flow();
-    test_tearing();
     return sample_finish();
 }

@@ -2,7 +2,7 @@
  * kernel keeps storing values whose words are equal, and another must never load a mixture. */
 #include <unistd.h>
 
-#include "../gpu-test.h"
+#include "gpu-test.h"
 
 using two_words = unsigned __attribute__((ext_vector_type(2)));
 using four_words = unsigned __attribute__((ext_vector_type(4)));
@@ -136,8 +136,9 @@ template <typename T> static void test_path(const hipStream_t *streams, path way
         tap_skip(name, "the two kernels did not run at the same time");
 }
 
-void test_tearing()
+int main(int argc, char **argv)
 {
+    start_test(argc, argv, "Races stores against loads, which must see each whole.");
     hipStream_t streams[2];
     for (hipStream_t &stream : streams)
         HIP_CHECK(hipStreamCreate(&stream));
@@ -147,4 +148,5 @@ void test_tearing()
     }
     for (hipStream_t stream : streams)
         HIP_CHECK(hipStreamDestroy(stream));
+    return sample_finish();
 }
