@@ -106,7 +106,8 @@ static __global__ void LEAN_BLOCKS_OF(MAX_THREADS) transpose_columns(const tile_
                       threadIdx.y * plan.shared_bytes);
 
     /* A narrow tile is loaded at the full width, which runs on into the matrix's next row. */
-    if (NEEDS_ATOMIC_EDGES && plan.paired && (plan.ragged || t.cols < plan.tiling.tile.cols))
+    if (NEEDS_ATOMIC_EDGES && plan.tiling.src.start == plan.tiling.dst.start &&
+        (plan.ragged || t.cols < plan.tiling.tile.cols))
         load_tile<T, MAX_LOADS(sizeof(T)), false, true>(plan, t);
     else
         load_tile<T, MAX_LOADS(sizeof(T))>(plan, t);

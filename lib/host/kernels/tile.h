@@ -103,7 +103,7 @@ DEVICE size_t gaps_before(const tile_plan &plan, tile t, uint32_t address)
 }
 
 /* The first and last vector may reach outside the buffer, so they come an element a thread. */
-template <typename T, bool PADDED>
+template <typename T, bool PADDED, bool BESIDE_WRITERS>
 DEVICE void load_ends(const tile_plan &plan, tile t, uint32_t first, uint32_t last, uint32_t end)
 {
     const bool is_head = threadIdx.x < PER_VECTOR<T>;
@@ -111,10 +111,13 @@ DEVICE void load_ends(const tile_plan &plan, tile t, uint32_t first, uint32_t la
     const uint32_t to = is_head ? least(first, end) : end;
     const uint32_t address = from + threadIdx.x % PER_VECTOR<T> * sizeof(T);
 
-    if (address < to)
+    if (address < to) {
+        const T *source = (const T *)(tile_source<T>(plan, t) + (address - t.start) +
+                                      gaps_before(plan, t, address));
+
         shared_element<T, PADDED>(plan, address) =
-            *(const T *)(tile_source<T>(plan, t) + (address - t.start) +
-                         gaps_before(plan, t, address));
+            BESIDE_WRITERS ? load_beside_writers(source) : *source;
+    }
 }
 
 template <typename T, int LOADS, bool PADDED = false, bool BESIDE_WRITERS = false>
@@ -136,10 +139,11 @@ DEVICE void load_tile(const tile_plan &plan, tile t)
         /* A vector belongs to the row in which it ends. */
         const char *address =
             source + i * step + gaps_before(plan, t, mine + i * step + VECTOR_BYTES - 1);
-        loaded[i] = BESIDE_WRITERS ? load_beside_writers(address) : load_tile_vector<T>(address);
+        loaded[i] = BESIDE_WRITERS ? load_beside_writers((const vector *)address)
+                                   : load_tile_vector<T>(address);
     }
     if (sizeof(T) < VECTOR_BYTES && threadIdx.x < 2 * PER_VECTOR<T>)
-        load_ends<T, PADDED>(plan, t, first, last, end);
+        load_ends<T, PADDED, BESIDE_WRITERS>(plan, t, first, last, end);
 #pragma unroll
     for (int i = 0; i < LOADS; i++) {
         if (mine + i * step >= last)

@@ -74,18 +74,21 @@ template <typename T> DEVICE vector load_tile_vector(const char *address)
 #define NEEDS_ATOMIC_EDGES false
 #endif
 
-DEVICE vector load_beside_writers(const char *address)
+template <typename T> DEVICE T load_beside_writers(const T *address)
 {
 #if NEEDS_ATOMIC_EDGES
-    uint64_t halves[2];
-    vector v;
+    T value;
 
-    for (int i = 0; i < 2; i++)
-        halves[i] = __atomic_load_n((const uint64_t *)address + i, __ATOMIC_RELAXED);
-    __builtin_memcpy(&v, halves, sizeof(v));
-    return v;
+    if constexpr (sizeof(T) <= sizeof(uint64_t)) {
+        __atomic_load(address, &value, __ATOMIC_RELAXED);
+    } else {
+        const uint64_t halves[] = {load_beside_writers((const uint64_t *)address),
+                                   load_beside_writers((const uint64_t *)address + 1)};
+        __builtin_memcpy(&value, halves, sizeof(value));
+    }
+    return value;
 #else
-    return *(const vector *)address;
+    return *address;
 #endif
 }
 
