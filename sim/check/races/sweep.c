@@ -11,11 +11,11 @@ void touch_end(struct touch *touch)
 
 /* These take a range within one line. */
 
-#define FOR_PIECES(line, address, size, piece)                                                     \
+#define FOR_PIECES(line, address, size)                                                            \
     for (mark_word *piece = (line).marks + ((address) % LINE_BYTES >> (line).piece_log),           \
                    *last =                                                                         \
                        (line).marks + (((address) + (size)-1) % LINE_BYTES >> (line).piece_log);   \
-         (piece) <= last; (piece)++)
+         piece <= last; piece++)
 
 /* Whether marks already stand for this access, because many blocks have done the same. Memory that
  * all blocks read or add to would otherwise have them queue for its lock. */
@@ -23,16 +23,14 @@ INLINE bool is_marked_already(const struct touch *touch, uint64_t address, uint6
 {
     enum plane own = touch->deed == READ ? READS : WRITES;
     struct line_marks line = marks_of_line(touch->page, own, address);
-    FOR_PIECES(line, address, size, piece)
-    {
+    FOR_PIECES (line, address, size) {
         uint64_t mark = read_mark(piece);
         const struct record_page *page = mark & OTHER_BLOCKS ? page_of((record_id)mark) : NULL;
         if (!page || page->work != touch->work || (own == WRITES && deed_of(mark) != touch->deed))
             return false;
     }
     line = marks_of_line(touch->page, own == READS ? WRITES : READS, address);
-    FOR_PIECES(line, address, size, piece)
-    {
+    FOR_PIECES (line, address, size) {
         uint64_t mark = read_mark(piece);
         if (mark && (distance_to(touch, mark) != EARLIER_WORK || other_behind(mark)))
             return false;
@@ -70,8 +68,7 @@ INLINE void check_other_plane(struct touch *touch, const struct range *range)
     enum plane plane = touch->deed == READ ? WRITES : READS;
     struct line_marks line = marks_of_line(touch->page, plane, range->address);
     uint64_t checked = 0;
-    FOR_PIECES(line, range->address, range->size, piece)
-    {
+    FOR_PIECES (line, range->address, range->size) {
         uint64_t mark = read_mark(piece);
         if (!mark || (plane == WRITES && deed_of(mark) == PROBE))
             continue;
@@ -101,8 +98,7 @@ INLINE void leave_marks(struct touch *touch, const struct range *range)
 
     uint64_t own = own_mark(touch, range);
     uint64_t size = UINT64_C(1) << line.piece_log, last_old = 0, mark = own;
-    FOR_PIECES(line, range->address, range->size, piece)
-    {
+    FOR_PIECES (line, range->address, range->size) {
         uint64_t old = read_mark(piece), address = address_of_piece(line, piece, range->address);
         const uint8_t *values = range->values ? range->values + (address - range->address) : NULL;
         if (plane == WRITES) {
