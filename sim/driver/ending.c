@@ -52,6 +52,8 @@ void ending_drain(void)
         has_given_up = true;
         announce(REMARK,
                  "hip-sim: the program has ended, and its unfinished GPU work is dropped\n");
+        /* Newer runtimes go on to wait for it themselves. */
+        scheduler_drop_work();
         return;
     }
 

@@ -41,5 +41,7 @@ void scheduler_run(struct dispatch *dispatch);
 
 /* Ends the process as if the time had run out, should any kernel be running. */
 void scheduler_give_up(void);
+/* From now on each launch completes at once, with no more done. */
+void scheduler_drop_work(void);
 
 #endif

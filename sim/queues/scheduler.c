@@ -26,7 +26,7 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t help_wanted = PTHREAD_COND_INITIALIZER;
 static struct dispatch *wanting_help;
 static struct notifier helper_left;
-static atomic_bool has_given_up;
+static atomic_bool has_given_up, drops_work;
 
 /* One thread's part of a dispatch. */
 struct assignment {
@@ -109,6 +109,16 @@ static void dismiss_helpers(struct dispatch *dispatch)
     wait_until(&helper_left, helpers_have_left, dispatch, UINT64_MAX);
 }
 
+void scheduler_drop_work(void)
+{
+    drops_work = true;
+}
+
+static bool is_cancelled(const struct dispatch *dispatch)
+{
+    return dispatch->queue->closing || drops_work;
+}
+
 void scheduler_give_up(void)
 {
     has_given_up = true;
@@ -165,7 +175,7 @@ static bool run_residents(struct assignment *assignment)
     for (struct group **link = &assignment->resident, *group; (group = *link);) {
         enum progress progress = group_run(group, assignment->dispatch);
         all_wait = all_wait && progress == GROUP_WAITING;
-        if (progress == GROUP_FINISHED || assignment->dispatch->queue->closing) {
+        if (progress == GROUP_FINISHED || is_cancelled(assignment->dispatch)) {
             *link = group->next;
             assignment->resident_waves -= group->wave_count;
             group_end(group);
@@ -226,7 +236,7 @@ static void work(struct dispatch *dispatch, bool is_helper)
     worker_use_gpu(assignment.worker, dispatch->kernel.gpu);
 
     unsigned rounds = 0;
-    while (assignment.resident || (!dispatch->queue->closing && admit_group(&assignment))) {
+    while (assignment.resident || (!is_cancelled(dispatch) && admit_group(&assignment))) {
         bool all_wait = run_residents(&assignment);
         if (all_wait || assignment.waiting_since)
             account_for_waiting(&assignment, all_wait);

@@ -8,10 +8,11 @@
     hip-sim "$process" look-for-gpu close-others open-data work
     run -1 hip-sim --check "$process" close-stderr open-data overrun sync
     output_has "out of bounds"
-    run -0 hip-sim --stats "$process" close-stderr open-data work
+    # At exit the runtime may print warnings of its own.
+    run -0 hip-sim --stats "$process" close-stderr open-data work _exit
     output_has "kernel store_late"
-    # A real driver is lost too when its descriptors are closed.
-    run ! hip-sim "$process" work close-others open-data terabyte
+    # A real driver is lost too when its descriptors are closed, and the runtime fails or hangs.
+    run ! hip-sim --timeout 2 "$process" work close-others open-data terabyte
     [ "$(cat data)" = precious ]
 }
 
@@ -40,7 +41,7 @@
 
 @test "the program's own handler still gets its faults" {
     hip-sim --check "$process" work own-fault
-    run -5 hip-sim "$process" exit-on-abort trap sync
+    run -5 hip-sim "$process" work exit-on-abort trap sync
 }
 
 @test "waves that wait for one another get there" {

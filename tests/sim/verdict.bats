@@ -32,7 +32,7 @@ finds_in_script() {
 
 @test "an exit handler may still end a kernel" {
     run -0 hip-sim --check "$process" raise-flag-at-exit endless
-    [ -z "$output" ]
+    output_lacks hip-sim:
 }
 
 @test "a finding counts, and is shown, though a script swallows it" {
@@ -69,7 +69,7 @@ finds_in_script() {
 @test "a nested hip-sim keeps the outer one's check, and reports to it" {
     finds_in_script 'hip-sim "$0" overrun'
     run -0 hip-sim --check hip-sim "$process" work
-    [ -z "$output" ]
+    output_lacks hip-sim:
 }
 
 @test "a trap that a test expects leaves the status alone" {
@@ -91,7 +91,7 @@ finds_in_script() {
     run -0 hip-sim --check "$process" copy
     output_has "no kernel ran"
     run -0 hip-sim --check "$process" work
-    [ -z "$output" ]
+    output_lacks hip-sim:
 }
 
 @test "--stats has the figures of a kernel that was stopped" {
