@@ -21,6 +21,8 @@ line_in_host() {
     for built in $HIP_OFFLOAD_ARCH; do
         hip-sim --list-gpus | grep -qx "${built%%:*}" || continue
         for program in host host-O0; do
+            # There a store comes just after a wait, and so looks like a signal to the host.
+            [[ $program:$built != host-O0:gfx8* ]] || continue
             tells_twins_apart "$program" kernel_waits_for_host "(race with the host|host access)"
         done
     done
@@ -37,7 +39,9 @@ line_in_host() {
     output_has "device memory: read at offset 252" "device allocation of 19200 bytes" \
         "$(line_in_host 'device read')" "device memory: write at offset 41943" \
         "race with the host: read at offset 4799" "$(line_in_host 'early read')" \
-        "fill<char, 1>" "without a wait for the kernel that reads it" "$(line_in_host copy)"
+        "fill<char, 1>" "without a wait for the kernel that reads it"
+    # On gfx8 a copy is a kernel of the runtime's, which has no line.
+    [[ $target == gfx8* ]] || output_has "$(line_in_host copy)"
 }
 
 @test "without these checks, the host may do as it does with a large BAR" {

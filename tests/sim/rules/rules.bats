@@ -48,7 +48,9 @@ finds_bugs_in_kernels() {
 
     names_each_bug heap
     output_has "write of 1 bytes at offset 5 of 5 bytes" "at offset -4 of 20 bytes" \
-        "at offset 40 of 40 bytes" "use after free in the device heap" "double free of 0x"
+        "use after free in the device heap" "double free of 0x"
+    # gfx8 stores the two halves of a double apart, in either order.
+    [[ $output == *"at offset 4"[04]" of 40 bytes"* ]]
 
     names_each_bug waits
     reports "missing wait" 12

@@ -11,11 +11,13 @@
 #define AWAIT_SCALAR AWAIT_SHARED
 #endif
 
-/* gfx8 has only flat loads. */
+/* gfx8 has only flat loads, and a limit on shared memory in M0. */
 #if defined(__gfx801__) || defined(__gfx802__) || defined(__gfx803__)
 #define LOAD(width, to) "flat_load_" width " " to ", %0\n"
+#define LIFT_LIMIT "s_mov_b32 m0, -1\n"
 #else
 #define LOAD(width, to) "global_load_" width " " to ", %0, off\n"
+#define LIFT_LIMIT ""
 #endif
 
 #define READ(source) "v_mov_b32 v16, " source "\n"
@@ -23,7 +25,8 @@
 /* Names registers of its own, so that the compiler puts no copy between a load and its wait.
  * The address is both in %0 and in s[22:23]. */
 #define RUN(code)                                                                                  \
-    asm volatile("v_readfirstlane_b32 s22, %2\nv_readfirstlane_b32 s23, %3\n" code AWAIT_LOADS(0)  \
+    asm volatile(LIFT_LIMIT                                                                        \
+                 "v_readfirstlane_b32 s22, %2\nv_readfirstlane_b32 s23, %3\n" code AWAIT_LOADS(0)  \
                      AWAIT_SHARED(0) AWAIT_SCALAR(0)                                               \
                  :                                                                                 \
                  : "v"(data), "v"(0), "v"(unsigned(uintptr_t(data))),                              \
