@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -57,5 +58,11 @@ void end_program(enum outcome outcome)
         before_forced_end();
     if (outcome != GPU_FAULT)
         syscall(SYS_exit_group, exit_status_of(outcome));
+
+    /* Our threads block it, and newer C libraries would then pass over the program's handler. */
+    sigset_t only_abort;
+    sigemptyset(&only_abort);
+    sigaddset(&only_abort, SIGABRT);
+    pthread_sigmask(SIG_UNBLOCK, &only_abort, NULL);
     abort();
 }
