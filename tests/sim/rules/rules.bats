@@ -50,7 +50,7 @@ finds_bugs_in_kernels() {
     output_has "write of 1 bytes at offset 5 of 5 bytes" "at offset -4 of 20 bytes" \
         "use after free in the device heap" "double free of 0x"
     # gfx8 stores the two halves of a double apart, in either order.
-    [[ $output == *"at offset 4"[04]" of 40 bytes"* ]]
+    output_has "at offset 40 of 40 bytes" 2>/dev/null || output_has "at offset 44 of 40 bytes"
 
     names_each_bug waits
     reports "missing wait" 12
