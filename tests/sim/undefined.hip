@@ -227,6 +227,8 @@ static void through_variable(bool bug)
 
 /* The rest are right. */
 
+/* Unoptimised, malloc never returns under hip-sim on ROCm 5.2, and crashes clang 17. */
+#ifdef __OPTIMIZE__
 __global__ void use_heap(int *out, int hole)
 {
     volatile int *own = threadIdx.x % 3 ? static_cast<int *>(malloc(24)) : nullptr;
@@ -236,6 +238,7 @@ __global__ void use_heap(int *out, int hole)
         free(const_cast<int *>(own));
     }
 }
+#endif
 
 /* The second round gets the memory in which the first has left a bad result. */
 static void use_pool(bool)
@@ -346,7 +349,7 @@ static const struct {
     {"global-atomic", histogram, true},
     {"global-uniform", uniform_index, true},
     {"variable", through_variable, true},
-#ifdef __OPTIMIZE__ /* without, ROCm 5.2's malloc never returns under hip-sim */
+#ifdef __OPTIMIZE__
     {"heap", fetched<int, use_heap>, false},
 #endif
     {"pool", use_pool, false},

@@ -1,6 +1,10 @@
 /* Overruns of memory from malloc in a kernel, and from a pool. */
 #include "twins.h"
 
+/* clang 17 crashes on an unoptimised malloc in a kernel. */
+#if defined __OPTIMIZE__ || __clang_major__ != 17
+#define HAS_DEVICE_HEAP
+
 /* Not on the stack, or the compiler would do without the heap. */
 __device__ void *volatile block_of_thread[THREADS];
 
@@ -34,6 +38,7 @@ static void overrun_heap(bool bug)
     fill_block<double><<<1, 70>>>(0, 5 + bug);
     use_freed_block<<<1, 1>>>(bug);
 }
+#endif
 
 __global__ void clear(char *bytes)
 {

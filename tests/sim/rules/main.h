@@ -11,9 +11,13 @@ static const struct {
     const char *name;
     void (*run)(bool bug);
 } topics[] = {
-    {"atomics", drop_atomics}, {"barriers", skip_barriers}, {"calls", misuse_hip},
-    {"give-up", give_up},      {"heap", overrun_heap},      {"leaks", leak},
-    {"pool", overrun_pool},    {"waits", omit_waits},
+    {"atomics", drop_atomics}, {"barriers", skip_barriers},
+    {"calls", misuse_hip},     {"give-up", give_up},
+    {"leaks", leak},           {"pool", overrun_pool},
+    {"waits", omit_waits},
+#ifdef HAS_DEVICE_HEAP
+    {"heap", overrun_heap},
+#endif
 };
 
 int main(int argc, char **argv)

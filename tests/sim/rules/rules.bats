@@ -31,9 +31,17 @@ reports() {
     [ "$(grep -c "^hip-sim: $1" <<<"$output")" = "$2" ] || output_has "$2 reports of $1"
 }
 
+# heap.h says why one build lacks its cases.
+has_device_heap() {
+    [[ $1 == */optimised ]] || ! grep -q 'clang version 17\.' "$1"
+}
+
 is_clean() {
     run -0 hip-sim --check --gpu "$target" "$1" fixed calls heap pool waits barriers atomics
-    output_has {calls,heap,pool,waits,barriers,atomics}": done"
+    output_has {calls,pool,waits,barriers,atomics}": done"
+    if has_device_heap "$1"; then
+        output_has "heap: done"
+    fi
     output_lacks "hip-sim:"
 }
 
@@ -46,11 +54,13 @@ finds_bugs_in_kernels() {
         heap waits barriers atomics
     output_has "atomics: done"
 
-    names_each_bug heap
-    output_has "write of 1 bytes at offset 5 of 5 bytes" "at offset -4 of 20 bytes" \
-        "use after free in the device heap" "double free of 0x"
-    # gfx8 stores the two halves of a double apart, in either order.
-    output_has "at offset 40 of 40 bytes" 2>/dev/null || output_has "at offset 44 of 40 bytes"
+    if has_device_heap "$1"; then
+        names_each_bug heap
+        output_has "write of 1 bytes at offset 5 of 5 bytes" "at offset -4 of 20 bytes" \
+            "use after free in the device heap" "double free of 0x"
+        # gfx8 stores the two halves of a double apart, in either order.
+        output_has "at offset 40 of 40 bytes" 2>/dev/null || output_has "at offset 44 of 40 bytes"
+    fi
 
     names_each_bug waits
     reports "missing wait" 12
