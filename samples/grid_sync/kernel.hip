@@ -10,6 +10,7 @@ static __global__ void mix(int *cells, int *spare, size_t count, int rounds)
         for (size_t i = grid.thread_rank(); i < count; i += grid.size())
             spare[i] = (cells[i] + 2 * cells[(i + count / 2) % count]) % 1000003;
         grid.sync();
+        __threadfence(); /* ROCm 5.7's sync leaves stale cells in the cache */
 
         int *newest = spare;
         spare = cells;

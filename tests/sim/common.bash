@@ -14,6 +14,11 @@ setup() {
     ulimit -c 0
 }
 
+# At -O0, clang 17 garbles pointers after a branch that divides a wave.
+is_miscompiled() {
+    [[ $1 == *-O0 || $1 == */unoptimised ]] && grep -q 'clang version 17\.' "$1"
+}
+
 # Prints where in bugs.hip the bug of this name is.
 line_of() {
     echo "bugs.hip:$(grep -n "/\* bug: $1 \*/" "$top_srcdir/tests/sim/bugs.hip" | cut -d : -f 1)"

@@ -1,10 +1,11 @@
 # shellcheck source=tests/sim/common.bash
 . "$BATS_TEST_DIRNAME/common.bash"
 
-@test "each planted race is found, and none in its twin, on every target at -O0 and -O3" {
+@test "each planted race is found, and none in its twin, in every build" {
     for built in $HIP_OFFLOAD_ARCH; do
         hip-sim --list-gpus | grep -qx "${built%%:*}" || continue
         for program in races races-O0; do
+            is_miscompiled "$programs/$program" && continue
             run -0 hip-sim --check --timeout 100 --gpu "$built" "$programs/$program" fixed
             output_has "case lock<int>"
             run -1 hip-sim --check --keep-going --timeout 100 --gpu "$built" "$programs/$program" bug

@@ -20,6 +20,7 @@ for_each_build() {
     for built in $HIP_OFFLOAD_ARCH; do
         hip-sim --list-gpus | grep -qx "${built%%:*}" || continue
         for program in undefined undefined-O0; do
+            is_miscompiled "$programs/$program" && continue
             echo "$program on $built"
             "$1" hip-sim --check --keep-going --timeout 100 --count 2 --gpu "$built" \
                 "$programs/$program"

@@ -10,6 +10,7 @@ for_each_build() {
     for target in $HIP_OFFLOAD_ARCH; do
         hip-sim --list-gpus | grep -qx "${target%%:*}" || continue
         for program in "$programs"/rules/{optimised,unoptimised}; do
+            is_miscompiled "$program" && continue
             "$1" "$program"
         done
     done
@@ -31,17 +32,9 @@ reports() {
     [ "$(grep -c "^hip-sim: $1" <<<"$output")" = "$2" ] || output_has "$2 reports of $1"
 }
 
-# heap.h says why one build lacks its cases.
-has_device_heap() {
-    [[ $1 == */optimised ]] || ! grep -q 'clang version 17\.' "$1"
-}
-
 is_clean() {
     run -0 hip-sim --check --gpu "$target" "$1" fixed calls heap pool waits barriers atomics
-    output_has {calls,pool,waits,barriers,atomics}": done"
-    if has_device_heap "$1"; then
-        output_has "heap: done"
-    fi
+    output_has {calls,heap,pool,waits,barriers,atomics}": done"
     output_lacks "hip-sim:"
 }
 
@@ -50,17 +43,8 @@ is_clean() {
 }
 
 finds_bugs_in_kernels() {
-    run -1 hip-sim --check --keep-going --gpu "$target" "$1" bug \
-        heap waits barriers atomics
+    run -1 hip-sim --check --keep-going --gpu "$target" "$1" bug waits barriers atomics
     output_has "atomics: done"
-
-    if has_device_heap "$1"; then
-        names_each_bug heap
-        output_has "write of 1 bytes at offset 5 of 5 bytes" "at offset -4 of 20 bytes" \
-            "use after free in the device heap" "double free of 0x"
-        # gfx8 stores the two halves of a double apart, in either order.
-        output_has "at offset 40 of 40 bytes" 2>/dev/null || output_has "at offset 44 of 40 bytes"
-    fi
 
     names_each_bug waits
     reports "missing wait" 12
@@ -81,8 +65,23 @@ finds_bugs_in_kernels() {
     esac
 }
 
-@test "each heap overrun, missing wait, skipped barrier and dropped atomic is reported" {
+@test "each missing wait, skipped barrier and dropped atomic is reported" {
     for_each_build finds_bugs_in_kernels
+}
+
+finds_bugs_in_heap() {
+    run -1 hip-sim --check --keep-going --gpu "$target" "$1" bug heap
+    names_each_bug heap
+    output_has "write of 1 bytes at offset 5 of 5 bytes" "at offset -4 of 20 bytes" \
+        "use after free in the device heap" "double free of 0x"
+    # gfx8 stores the two halves of a double apart, in either order.
+    output_has "at offset 40 of 40 bytes" 2>/dev/null || output_has "at offset 44 of 40 bytes"
+}
+
+@test "each overrun and bad free in the device heap is reported" {
+    grep -q __ockl_dm_alloc "$programs/rules/optimised" ||
+        skip "the compiler inlined malloc, which hides the heap's blocks from hip-sim"
+    for_each_build finds_bugs_in_heap
 }
 
 finds_bugs_in_calls() {
