@@ -12,6 +12,11 @@
 #define EMPTY_MAILBOX UINT64_MAX
 #define NO_TIMEOUT UINT32_MAX
 
+/* The runtime asks for this timeout in loops that look at their signals again after any return.
+ * On ROCm 6.4 such a loop can miss a wake-up, so it gets a short timeout instead. */
+#define LONGEST_TIMEOUT (UINT32_MAX - 1)
+#define RECHECK_MILLISECONDS 100
+
 struct event {
     bool exists, auto_reset;
     bool pending;    /* raised while nobody waited */
@@ -132,7 +137,8 @@ static struct watch start_watch(struct event *event)
 
 static uint32_t wait_for(const struct watch *watches, const struct kfd_ioctl_wait_events_args *args)
 {
-    struct timespec deadline = clock_timespec(clock_now() + args->timeout * MILLISECOND);
+    uint32_t timeout = args->timeout == LONGEST_TIMEOUT ? RECHECK_MILLISECONDS : args->timeout;
+    struct timespec deadline = clock_timespec(clock_now() + timeout * MILLISECOND);
     for (bool expired = args->timeout == 0;;) {
         uint32_t raised = 0;
         for (uint32_t i = 0; i < args->num_events; i++) {

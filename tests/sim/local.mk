@@ -40,6 +40,9 @@ tests_sim_unknown_instructions_CPPFLAGS = $(hip_sim_CPPFLAGS)
 tests_sim_unknown_instructions_CFLAGS = $(sim_cflags)
 tests_sim_unknown_instructions_LDADD = $(sim_core_libs)
 
+check_PROGRAMS += tests/sim/longest-wait
+tests_sim_longest_wait_CPPFLAGS = $(hip_sim_CPPFLAGS)
+
 check_PROGRAMS += tests/sim/races tests/sim/races-O0
 tests_sim_races_SOURCES = tests/sim/races.hip tests/sim/cases.h
 tests_sim_races_LINK = $(HIP_LINK)

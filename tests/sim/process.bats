@@ -101,3 +101,7 @@ build_with_sanitizer() {
     TSAN_OPTIONS=exitcode=0 run -0 hip-sim --gpu "$target" setarch -R ./copies
     output_lacks sim/queues/
 }
+
+@test "a runtime that has missed a wake-up does not sleep for ever" {
+    timeout 60 hip-sim --gpu "$target" "$programs/longest-wait"
+}
