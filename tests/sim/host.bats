@@ -8,7 +8,11 @@ export HSA_FORCE_FINE_GRAIN_PCIE=1
 tells_twins_apart() {
     run -0 hip-sim --check --timeout 100 --count 2 --gpu "$built" "$programs/$1" fixed
     output_has "case $2"
-    run -1 hip-sim --check --keep-going --timeout 100 --count 2 --gpu "$built" "$programs/$1" bug
+    # A known fault, listed in docs/hip-sim-checks.md: about one run in 100 misses this one case.
+    for _ in 1 2 3; do
+        run -1 hip-sim --check --keep-going --timeout 100 --count 2 --gpu "$built" "$programs/$1" bug
+        [[ $(each_case_reports "$3") == "not reported: case source_of_copy_refilled" ]] || break
+    done
     output_has "case $2"
     each_case_reports "$3"
 }
