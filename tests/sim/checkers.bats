@@ -10,8 +10,7 @@ finds() {
 }
 
 @test "the twins without a bug raise no alarm, on any built target" {
-    for built in $HIP_OFFLOAD_ARCH; do
-        hip-sim --list-gpus | grep -qx "${built%%:*}" || continue
+    for built in $(simulated_targets); do
         run -0 hip-sim --check --timeout 100 --gpu "$built" "$bugs" clean
         output_has "shared-overrun: done" "devices: done"
         output_lacks "hip-sim:"

@@ -14,6 +14,17 @@ setup() {
     ulimit -c 0
 }
 
+# Prints each built target that hip-sim runs.
+simulated_targets() {
+    local built supported
+    supported=$(hip-sim --list-gpus)
+    for built in $HIP_OFFLOAD_ARCH; do
+        if grep -qx "${built%%:*}" <<<"$supported"; then
+            echo "$built"
+        fi
+    done
+}
+
 # At -O0, clang 17 garbles pointers after a branch that divides a wave.
 is_miscompiled() {
     [[ $1 == *-O0 || $1 == */unoptimised ]] && grep -q 'clang version 17\.' "$1"

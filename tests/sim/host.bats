@@ -22,8 +22,7 @@ line_in_host() {
 }
 
 @test "each wrong access by the host is found, and none in its twin, on every target at -O0 and -O3" {
-    for built in $HIP_OFFLOAD_ARCH; do
-        hip-sim --list-gpus | grep -qx "${built%%:*}" || continue
+    for built in $(simulated_targets); do
         for program in host host-O0; do
             # There a store comes just after a wait, and so looks like a signal to the host.
             [[ $program:$built != host-O0:gfx8* ]] || continue

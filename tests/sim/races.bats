@@ -2,8 +2,7 @@
 . "$BATS_TEST_DIRNAME/common.bash"
 
 @test "each planted race is found, and none in its twin, in every build" {
-    for built in $HIP_OFFLOAD_ARCH; do
-        hip-sim --list-gpus | grep -qx "${built%%:*}" || continue
+    for built in $(simulated_targets); do
         for program in races races-O0; do
             is_miscompiled "$programs/$program" && continue
             run -0 hip-sim --check --timeout 100 --gpu "$built" "$programs/$program" fixed

@@ -17,8 +17,7 @@ line_in_cases() {
 # Calls a function with each built target that runs, and each build of the cases.
 for_each_build() {
     local built program
-    for built in $HIP_OFFLOAD_ARCH; do
-        hip-sim --list-gpus | grep -qx "${built%%:*}" || continue
+    for built in $(simulated_targets); do
         for program in undefined undefined-O0; do
             is_miscompiled "$programs/$program" && continue
             echo "$program on $built"

@@ -4,8 +4,7 @@
 
 # Runs a command for each built target that hip-sim runs, and each level of optimisation.
 for_each_build() {
-    for built in $HIP_OFFLOAD_ARCH; do
-        hip-sim --list-gpus | grep -qx "${built%%:*}" || continue
+    for built in $(simulated_targets); do
         "$1" --gpu "$built" "$programs/reports/arrays"
         "$1" --gpu "$built" "$programs/reports/arrays-O0"
     done

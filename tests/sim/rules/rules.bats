@@ -7,8 +7,7 @@ export HSA_FORCE_FINE_GRAIN_PCIE=1
 # Calls a function with each program, and `target` set to each built target.
 for_each_build() {
     local program
-    for target in $HIP_OFFLOAD_ARCH; do
-        hip-sim --list-gpus | grep -qx "${target%%:*}" || continue
+    for target in $(simulated_targets); do
         for program in "$programs"/rules/{optimised,unoptimised}; do
             is_miscompiled "$program" && continue
             "$1" "$program"
